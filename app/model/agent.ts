@@ -1,0 +1,13 @@
+import type { Action } from './action.ts';
+import type { Observation } from './observation.ts';
+
+export interface Decision {
+  action: Action;
+  note?: string;
+}
+
+/** A policy at work on one episode. It remembers its own history. */
+export interface Agent {
+  /** Throwing makes the episode invalid. A policy that is merely stuck gives up instead. */
+  next(observation: Observation, signal: AbortSignal): Promise<Decision>;
+}

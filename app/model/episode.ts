@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { actionSchema } from './action.ts';
+import { outcomeSchema } from './outcome.ts';
+
+export const EPISODE_FORMAT = 1;
+
+/** The SHA-256 of a blob in the workspace. */
+export const blobHash = z.string().regex(/^[0-9a-f]{64}$/);
+
+/** A desktop at one moment. Each field names a blob: a PNG, a JSON tree, and JSON evidence items by key. */
+export const frameSchema = z.object({
+  screen: blobHash,
+  tree: blobHash,
+  evidence: z.record(z.string(), blobHash),
+});
+
+export const stepSchema = z.object({
+  /** What the policy saw. The first step's evidence is the starting state. */
+  before: frameSchema,
+  action: actionSchema,
+  /** The policy's own account of the action, or the reason that the desktop refused it. */
+  note: z.string().optional(),
+  timing: z.object({ observeMs: z.number(), decideMs: z.number(), actMs: z.number() }),
+});
+
+export const episodeSchema = z.object({
+  format: z.literal(EPISODE_FORMAT),
+  id: z.string(),
+  task: z.string(),
+  taskVersion: z.int(),
+  policy: z.string(),
+  purpose: z.enum(['proof', 'rollout', 'training', 'evaluation']),
+  run: z.string().optional(),
+  group: z.string().optional(),
+  image: z.string(),
+  recycled: z.boolean(),
+  startedAt: z.iso.datetime(),
+  durationMs: z.number(),
+  steps: z.array(stepSchema),
+  /** The state that was graded. An episode that broke off has none. */
+  end: frameSchema.optional(),
+  ending: z.enum(['stopped', 'gave-up', 'out-of-steps', 'broke-off']),
+  outcome: outcomeSchema,
+});
+
+export type Frame = z.infer<typeof frameSchema>;
+export type Step = z.infer<typeof stepSchema>;
+export type Episode = z.infer<typeof episodeSchema>;

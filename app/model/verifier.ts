@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { evidenceSourceSchema } from './evidence.ts';
+
+const cellValue = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+const cellAddress = z.string().regex(/^[A-Z]{1,3}[1-9]\d{0,6}$/, 'must be a cell address such as B7');
+const rowOrder = z.enum(['exact', 'any']);
+
+const cellFormat = z.strictObject({
+  bold: z.boolean().optional(),
+  italic: z.boolean().optional(),
+  underline: z.boolean().optional(),
+  numberFormat: z.string().optional(),
+});
+
+/** What one cell must hold. A field that is left out is free. A `formula` of true means any formula. */
+const cellExpectation = z.strictObject({
+  value: cellValue.optional(),
+  formula: z.union([z.string(), z.boolean()]).optional(),
+  format: cellFormat.optional(),
+});
+
+export const checkSchema = z.discriminatedUnion('kind', [
+  // On a collected folder. Paths are relative to it.
+  z.strictObject({
+    kind: z.literal('entry'),
+    path: z.string().min(1),
+    is: z.enum(['file', 'folder', 'empty-folder', 'absent']),
+    sha256: z.string().length(64).optional(),
+  }),
+  // On text. Line ends, a byte order mark and one final newline are always free.
+  z.strictObject({ kind: z.literal('text-equals'), text: z.string() }),
+  // On CSV. With `any`, the first row stays first and the rest may come in any order.
+  z.strictObject({ kind: z.literal('table-equals'), rows: z.array(z.array(z.string())), rowOrder }),
+  // On JSON. `pointer` is an RFC 6901 pointer; the empty one means the whole document.
+  z.strictObject({ kind: z.literal('json-equals'), pointer: z.string(), value: z.json() }),
+  // On INI settings. `unset` is the application's default, which applies while the key is absent.
+  z.strictObject({
+    kind: z.literal('setting-equals'),
+    section: z.string(),
+    key: z.string(),
+    value: z.string(),
+    unset: z.string().optional(),
+  }),
+  // On a workbook.
+  z.strictObject({ kind: z.literal('cells'), sheet: z.string(), cells: z.record(cellAddress, cellExpectation) }),
+  z.strictObject({ kind: z.literal('sheet-equals'), sheet: z.string(), rows: z.array(z.array(cellValue)), rowOrder }),
+  z.strictObject({ kind: z.literal('sheet-names'), names: z.array(z.string()).min(1) }),
+]);
+
+/** What may differ between the start and the end. Any other difference fails the episode. */
+export const guardSchema = z.discriminatedUnion('kind', [
+  // On a collected folder. A path covers itself alone; `path/**` covers everything below it.
+  z.strictObject({ kind: z.literal('folder'), mayChange: z.array(z.string()) }),
+  // On a workbook. A range is `B7` or `A2:C9`.
+  z.strictObject({
+    kind: z.literal('workbook'),
+    mayChange: z.array(
+      z.strictObject({ sheet: z.string(), range: z.string(), aspect: z.enum(['content', 'format', 'both']) }),
+    ),
+    renamedSheets: z.array(z.strictObject({ from: z.string(), to: z.string() })).optional(),
+  }),
+  // On INI settings. An entry is `section/key`, or `section/*`.
+  z.strictObject({ kind: z.literal('settings'), mayChange: z.array(z.string()) }),
+]);
+
+const id = z.string().min(1).max(100);
+const label = z.string().min(1);
+
+export const verifierNodeSchema = z.discriminatedUnion('type', [
+  z.strictObject({ type: z.literal('collect'), id, source: evidenceSourceSchema }),
+  z.strictObject({
+    type: z.literal('read'),
+    id,
+    input: id,
+    as: z.enum(['text', 'csv', 'json', 'ini', 'workbook']),
+  }),
+  z.strictObject({ type: z.literal('check'), id, input: id, label, check: checkSchema }),
+  z.strictObject({ type: z.literal('guard'), id, input: id, label, guard: guardSchema }),
+  z.strictObject({
+    type: z.literal('combine'),
+    id,
+    op: z.enum(['all', 'any', 'not']),
+    inputs: z.array(id).min(1),
+  }),
+]);
+
+export const verifierSchema = z.strictObject({ nodes: z.array(verifierNodeSchema).min(1).max(500), root: id });
+
+export type CellValue = z.infer<typeof cellValue>;
+export type CellFormat = z.infer<typeof cellFormat>;
+export type Check = z.infer<typeof checkSchema>;
+export type Guard = z.infer<typeof guardSchema>;
+export type VerifierNode = z.infer<typeof verifierNodeSchema>;
+export type Verifier = z.infer<typeof verifierSchema>;
