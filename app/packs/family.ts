@@ -1,0 +1,55 @@
+import type { SourceDocument } from '../model/document.ts';
+import type { Random } from '../model/random.ts';
+import type { SetupStep, SolutionStep, Task } from '../model/task.ts';
+import type { Verifier } from '../model/verifier.ts';
+
+/**
+ * `basic` keeps to a family's first two wordings and one goal. `full` draws from every wording, and adds
+ * distracting clauses and chained goals.
+ */
+export type Variety = 'basic' | 'full';
+
+export type PackName = 'files' | 'editor' | 'calc';
+
+/** What a clean desktop really holds. It is read once for each generation. */
+export interface DesktopState {
+  /** Every file and folder that is not application state, relative to the home folder. */
+  home: string[];
+  /** The text editor's effective settings by key, such as `word-wrap`. */
+  editorSettings: Record<string, string>;
+}
+
+export interface DraftContext {
+  random: Random;
+  variety: Variety;
+  /** The user's own documents. A family that none of them suits uses built-in content. */
+  documents: readonly SourceDocument[];
+  desktop: DesktopState;
+}
+
+/** A task before it has an id, a step limit and a proof. */
+export interface Draft {
+  instruction: string;
+  /** Names the templates that the instruction was made from. */
+  wording: string;
+  difficulty: Task['difficulty'];
+  setup: SetupStep[];
+  verifier: Verifier;
+  freedoms?: Task['freedoms'];
+  solution: SolutionStep[];
+  /** The names of exactly those documents that the task uses. */
+  sources: string[];
+}
+
+/** A parameterised kind of task. Equal contexts give equal drafts. */
+export interface Family {
+  name: string;
+  pack: PackName;
+  draft(context: DraftContext): Draft;
+}
+
+export interface Pack {
+  name: PackName;
+  application: string;
+  families: Family[];
+}

@@ -1,0 +1,10 @@
+import type { Selector, SetupStep, SolutionStep } from '../model/task.ts';
+
+export const key = (keys: string): SolutionStep => ({ do: 'key', keys });
+export const type = (text: string): SolutionStep => ({ do: 'type', text });
+export const click = (target: Selector): SolutionStep => ({ do: 'click', target });
+export const doubleClick = (target: Selector): SolutionStep => ({ do: 'double-click', target });
+
+export function write(path: string, content: Uint8Array | string): SetupStep {
+  return { do: 'write', path, base64: Buffer.from(content).toString('base64') };
+}
