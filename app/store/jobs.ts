@@ -1,0 +1,76 @@
+import type { Job, JobKind } from '../model/job-record.ts';
+import type { Json } from '../model/run.ts';
+import { required } from './missing.ts';
+import { newId, now, type Page, type PageRequest, type Sql } from './sql.ts';
+
+export class Jobs {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  create(kind: JobKind, input: Json): Job {
+    const job: Job = {
+      id: newId('job'),
+      kind,
+      status: 'queued',
+      input,
+      progress: null,
+      warnings: [],
+      run: null,
+      error: null,
+      createdAt: now(),
+      startedAt: null,
+      finishedAt: null,
+    };
+    this.#sql.run(
+      'INSERT INTO jobs (id, status, body) VALUES (?, ?, ?)',
+      job.id,
+      job.status,
+      JSON.stringify(job),
+    );
+    this.#sql.changed('jobs');
+    return job;
+  }
+
+  get(id: string): Job {
+    return required(this.#sql.bodies<Job>('SELECT body FROM jobs WHERE id = ?', id)[0], `job ${id}`);
+  }
+
+  update(id: string, changes: Partial<Omit<Job, 'id' | 'kind' | 'input' | 'createdAt'>>): Job {
+    const job = { ...this.get(id), ...changes };
+    this.#sql.run('UPDATE jobs SET status = ?, body = ? WHERE id = ?', job.status, JSON.stringify(job), id);
+    this.#sql.changed('jobs');
+    return job;
+  }
+
+  succeed(id: string, result: unknown): void {
+    this.#sql.transaction(() => {
+      this.#sql.run('INSERT INTO job_results (job, body) VALUES (?, ?)', id, JSON.stringify(result));
+      this.update(id, { status: 'succeeded', finishedAt: now() });
+    });
+  }
+
+  result(id: string): unknown {
+    return required(
+      this.#sql.bodies('SELECT body FROM job_results WHERE job = ?', id)[0],
+      `result of job ${id}`,
+    );
+  }
+
+  /** Oldest first. */
+  withStatus(status: Job['status']): Job[] {
+    return this.#sql.bodies('SELECT body FROM jobs WHERE status = ? ORDER BY seq', status);
+  }
+
+  list(request: PageRequest = {}): Page<Job> {
+    const { items, next } = this.#sql.page<{ body: string }>(
+      'SELECT seq, body FROM jobs',
+      'seq',
+      [],
+      request,
+    );
+    return { items: items.map(({ body }) => JSON.parse(body) as Job), next };
+  }
+}

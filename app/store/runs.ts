@@ -1,0 +1,152 @@
+import type { Checkpoint, Evaluation, Json, Metric, Run } from '../model/run.ts';
+import { required } from './missing.ts';
+import { newId, now, type Page, type PageRequest, type Sql } from './sql.ts';
+
+export interface RunSummary extends Omit<Run, 'state'> {
+  /** The newest update, or 0. */
+  step: number;
+}
+export type CheckpointSummary = Omit<Checkpoint, 'state'>;
+
+/** A row whose fields `K` are still JSON text. */
+type Stored<T, K extends keyof T> = Omit<T, K> & Record<K, string>;
+
+const CHECKPOINT = 'id, run, step, kind, created_at AS createdAt, files';
+
+export class Runs {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  #write(sql: string, ...values: unknown[]): void {
+    this.#sql.run(sql, ...values);
+    this.#sql.changed('runs');
+  }
+
+  create({ settings }: { settings: Json }): string {
+    const id = newId('run');
+    this.#write(
+      `INSERT INTO runs (id, created_at, settings, state) VALUES (?, ?, ?, 'null')`,
+      id,
+      now(),
+      JSON.stringify(settings),
+    );
+    return id;
+  }
+
+  find(id: string): Run | undefined {
+    const [row] = this.#sql.rows<Stored<Run, 'settings' | 'state'>>(
+      'SELECT id, created_at AS createdAt, settings, state FROM runs WHERE id = ?',
+      id,
+    );
+    return (
+      row && { ...row, settings: JSON.parse(row.settings) as Json, state: JSON.parse(row.state) as Json }
+    );
+  }
+
+  get(id: string): Run {
+    return required(this.find(id), `run ${id}`);
+  }
+
+  list(request: PageRequest = {}): Page<RunSummary> {
+    const { items, next } = this.#sql.page<Stored<RunSummary, 'settings'>>(
+      `SELECT seq, id, created_at AS createdAt, settings,
+              (SELECT coalesce(max(step), 0) FROM metrics WHERE run = runs.id) AS step FROM runs`,
+      'seq',
+      [],
+      request,
+    );
+    return { items: items.map((row) => ({ ...row, settings: JSON.parse(row.settings) as Json })), next };
+  }
+
+  count(): number {
+    return this.#sql.count('runs');
+  }
+
+  saveState(id: string, state: Json): void {
+    const [row] = this.#sql.rows(
+      'UPDATE runs SET state = ? WHERE id = ? RETURNING id',
+      JSON.stringify(state),
+      id,
+    );
+    required(row, `run ${id}`);
+  }
+
+  /** A resumed run repeats the steps after its last checkpoint, and their new figures replace the old. */
+  addMetric(id: string, { step, values }: Metric): void {
+    const finite = Object.fromEntries(Object.entries(values).filter(([, value]) => Number.isFinite(value)));
+    this.#write(
+      'INSERT OR REPLACE INTO metrics (run, step, body) VALUES (?, ?, ?)',
+      id,
+      step,
+      JSON.stringify({ step, values: finite }),
+    );
+  }
+
+  metrics(id: string): Metric[] {
+    return this.#sql.bodies('SELECT body FROM metrics WHERE run = ? ORDER BY step', id);
+  }
+
+  addEvaluation(id: string, evaluation: Evaluation): void {
+    this.#write('INSERT INTO evaluations (run, body) VALUES (?, ?)', id, JSON.stringify(evaluation));
+  }
+
+  /** Oldest first. */
+  evaluations(id: string): Evaluation[] {
+    return this.#sql.bodies('SELECT body FROM evaluations WHERE run = ? ORDER BY seq', id);
+  }
+
+  addCheckpoint(checkpoint: Omit<Checkpoint, 'id' | 'createdAt'>): string {
+    const id = newId('checkpoint');
+    this.#write(
+      `INSERT INTO checkpoints (id, run, step, kind, created_at, files, state)
+       VALUES (@id, @run, @step, @kind, @createdAt, @files, @state)`,
+      {
+        ...checkpoint,
+        id,
+        createdAt: now(),
+        files: JSON.stringify(checkpoint.files),
+        state: JSON.stringify(checkpoint.state),
+      },
+    );
+    return id;
+  }
+
+  findCheckpoint(id: string): Checkpoint | undefined {
+    return this.#newestCheckpoint('id = ?', id);
+  }
+
+  checkpoint(id: string): Checkpoint {
+    return required(this.findCheckpoint(id), `checkpoint ${id}`);
+  }
+
+  latestCheckpoint(run: string, kind?: Checkpoint['kind']): Checkpoint | undefined {
+    return this.#newestCheckpoint('run = ? AND kind = coalesce(?, kind)', run, kind ?? null);
+  }
+
+  /** Oldest first. */
+  checkpoints(run: string): CheckpointSummary[] {
+    return this.#sql
+      .rows<Stored<CheckpointSummary, 'files'>>(
+        `SELECT ${CHECKPOINT} FROM checkpoints WHERE run = ? ORDER BY seq`,
+        run,
+      )
+      .map((row) => ({ ...row, files: JSON.parse(row.files) as Checkpoint['files'] }));
+  }
+
+  #newestCheckpoint(condition: string, ...values: unknown[]): Checkpoint | undefined {
+    const [row] = this.#sql.rows<Stored<Checkpoint, 'files' | 'state'>>(
+      `SELECT ${CHECKPOINT}, state FROM checkpoints WHERE ${condition} ORDER BY seq DESC LIMIT 1`,
+      ...values,
+    );
+    return (
+      row && {
+        ...row,
+        files: JSON.parse(row.files) as Checkpoint['files'],
+        state: JSON.parse(row.state) as Json,
+      }
+    );
+  }
+}

@@ -1,0 +1,142 @@
+import { createHash } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { UserError } from '../model/errors.ts';
+import type { Proof } from '../model/proof.ts';
+import type { Task } from '../model/task.ts';
+import { required } from './missing.ts';
+import { now, type Page, type PageRequest, type Sql } from './sql.ts';
+
+export interface TaskSummary extends Pick<
+  Task,
+  'id' | 'version' | 'pack' | 'family' | 'instruction' | 'difficulty'
+> {
+  createdAt: string;
+  /** The verdict of the newest proof, and the image that it ran on. */
+  verdict: Proof['verdict'] | null;
+  image: string | null;
+}
+
+export interface TaskFilter {
+  pack?: string | undefined;
+  family?: string | undefined;
+  verdict?: Proof['verdict'] | undefined;
+  /** Text in the id or the instruction. */
+  search?: string | undefined;
+}
+
+/** The newest version of each task, with its newest proof. */
+const CURRENT = `tasks t
+  LEFT JOIN proofs p ON p.seq = (SELECT max(seq) FROM proofs WHERE task = t.id AND task_version = t.version)
+  JOIN (SELECT id, max(version) AS version FROM tasks GROUP BY id) newest ON newest.id = t.id AND newest.version = t.version`;
+
+function fingerprintOf({ instruction, setup }: Pick<Task, 'instruction' | 'setup'>): string {
+  const steps = setup.map((step) => Object.entries(step).sort(([a], [b]) => (a < b ? -1 : 1)));
+  return createHash('sha256')
+    .update(JSON.stringify([instruction, steps]))
+    .digest('hex');
+}
+
+export class Tasks {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  /** Adding an equal task again does nothing. */
+  add(task: Task): void {
+    const body = JSON.stringify(task);
+    const stored = this.find(task.id, task.version);
+    if (stored) {
+      if (isDeepStrictEqual(stored, JSON.parse(body))) return;
+      throw new UserError(
+        `Version ${task.version} of task ${task.id} already exists with other contents. An edit needs a higher version.`,
+      );
+    }
+    this.#sql.run(
+      `INSERT INTO tasks (id, version, pack, family, difficulty, fingerprint, created_at, instruction, body)
+       VALUES (@id, @version, @pack, @family, @difficulty, @fingerprint, @createdAt, @instruction, @body)`,
+      { ...task, fingerprint: fingerprintOf(task), createdAt: now(), body },
+    );
+    this.#sql.changed('tasks');
+  }
+
+  /** The newest version, unless one is named. */
+  find(id: string, version?: number): Task | undefined {
+    return this.#sql.bodies<Task>(
+      'SELECT body FROM tasks WHERE id = ? AND version = coalesce(?, version) ORDER BY version DESC LIMIT 1',
+      id,
+      version ?? null,
+    )[0];
+  }
+
+  get(id: string, version?: number): Task {
+    return required(
+      this.find(id, version),
+      version === undefined ? `task ${id}` : `version ${version} of task ${id}`,
+    );
+  }
+
+  /** Whether any task has this instruction and setup. */
+  holds(task: Pick<Task, 'instruction' | 'setup'>): boolean {
+    return this.#sql.count('tasks WHERE fingerprint = ?', fingerprintOf(task)) > 0;
+  }
+
+  /** Tasks whose newest proof holds on this image, oldest first. */
+  proven(image: string): Task[] {
+    return this.#sql.bodies(
+      `SELECT t.body FROM ${CURRENT} WHERE p.verdict = 'proven' AND p.image = ? ORDER BY t.seq`,
+      image,
+    );
+  }
+
+  /** Tasks whose newest proof held on another image, oldest first. */
+  stale(image: string): Task[] {
+    return this.#sql.bodies(
+      `SELECT t.body FROM ${CURRENT} WHERE p.verdict = 'proven' AND p.image <> ? ORDER BY t.seq`,
+      image,
+    );
+  }
+
+  addProof(proof: Proof): void {
+    this.#sql.run(
+      'INSERT INTO proofs (task, task_version, image, verdict, body) VALUES (@task, @taskVersion, @image, @verdict, @body)',
+      { ...proof, body: JSON.stringify(proof) },
+    );
+    this.#sql.changed('tasks');
+  }
+
+  /** The newest proof of the newest version, unless a version is named. */
+  proof(id: string, version?: number): Proof | undefined {
+    return this.#sql.bodies<Proof>(
+      `SELECT body FROM proofs
+       WHERE task = @id AND task_version = coalesce(@version, (SELECT max(version) FROM tasks WHERE id = @id), task_version)
+       ORDER BY seq DESC LIMIT 1`,
+      { id, version: version ?? null },
+    )[0];
+  }
+
+  list(request: TaskFilter & PageRequest = {}): Page<TaskSummary> {
+    return this.#sql.page(
+      `SELECT t.seq, t.id, t.version, t.pack, t.family, t.instruction, t.difficulty, t.created_at AS createdAt,
+              p.verdict, p.image FROM ${CURRENT}`,
+      't.seq',
+      [
+        ['t.pack = ?', request.pack],
+        ['t.family = ?', request.family],
+        ['p.verdict = ?', request.verdict],
+        [`instr(lower(t.id || ' ' || t.instruction), lower(?)) > 0`, request.search],
+      ],
+      request,
+    );
+  }
+
+  counts(): { total: number; proven: number; rejected: number } {
+    const groups = this.#sql.rows<{ verdict: string | null; count: number }>(
+      `SELECT p.verdict, count(*) AS count FROM ${CURRENT} GROUP BY p.verdict`,
+    );
+    const countOf = (verdict: string | null) => groups.find((group) => group.verdict === verdict)?.count ?? 0;
+    const [proven, rejected] = [countOf('proven'), countOf('rejected')];
+    return { total: proven + rejected + countOf(null), proven, rejected };
+  }
+}

@@ -1,0 +1,62 @@
+import { EventEmitter } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type Database from 'better-sqlite3';
+import { messageOf, UserError } from '../model/errors.ts';
+import { Blobs } from './blobs.ts';
+import { openDatabase } from './database.ts';
+import { Episodes } from './episodes.ts';
+import { Jobs } from './jobs.ts';
+import { Labels } from './labels.ts';
+import { Runs } from './runs.ts';
+import { Sql, type Topic } from './sql.ts';
+import { Tasks } from './tasks.ts';
+
+export const DATABASE_FILE = 'proofdesk.sqlite';
+
+/** Makes the folder if need be, for its owner alone: it holds copies of the user's documents. */
+export function makeWorkspaceFolder(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new UserError(`${dir} cannot be used as a workspace folder: ${messageOf(error)}`);
+  }
+}
+
+/** A folder with one SQLite file and content-addressed blobs. */
+export class Workspace implements Disposable {
+  readonly dir: string;
+  readonly blobs: Blobs;
+  readonly tasks: Tasks;
+  readonly episodes: Episodes;
+  readonly labels: Labels;
+  readonly runs: Runs;
+  readonly jobs: Jobs;
+  readonly events = new EventEmitter<{ change: [Topic] }>();
+  readonly #db: Database.Database;
+
+  private constructor(dir: string) {
+    this.dir = dir;
+    this.#db = openDatabase(join(dir, DATABASE_FILE));
+    const sql = new Sql(this.#db, (topic) => this.events.emit('change', topic));
+    this.blobs = new Blobs(join(dir, 'blobs'));
+    this.tasks = new Tasks(sql);
+    this.episodes = new Episodes(sql);
+    this.labels = new Labels(sql);
+    this.runs = new Runs(sql);
+    this.jobs = new Jobs(sql);
+  }
+
+  static open(dir: string): Workspace {
+    makeWorkspaceFolder(dir);
+    return new Workspace(resolve(dir));
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+}
