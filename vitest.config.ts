@@ -1,0 +1,30 @@
+import { defineConfig } from 'vitest/config';
+
+const sources = '{app,electron,renderer,scripts}/**';
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: 'unit',
+          include: [`${sources}/*.test.{ts,tsx}`],
+          exclude: ['**/*.desktop.test.ts', '**/node_modules/**'],
+          testTimeout: 30_000,
+          hookTimeout: 30_000,
+        },
+      },
+      {
+        test: {
+          name: 'desktop',
+          include: [`${sources}/*.desktop.test.ts`],
+          // Each file has a pool of desktops that is sized for the whole machine.
+          fileParallelism: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 300_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
