@@ -1,0 +1,128 @@
+import { messageOf } from '../model/errors.ts';
+import type { Evidence, EvidenceSource } from '../model/evidence.ts';
+import type { CheckResult, Outcome } from '../model/outcome.ts';
+import type { Verifier, VerifierNode } from '../model/verifier.ts';
+import { GUARD_INPUT, type NodeOf } from './graph.ts';
+import { judgeCheck, judgeGuard } from './judge.ts';
+import { lintVerifier } from './lint.ts';
+import { UnreadableError } from './readers/unreadable.ts';
+import { State } from './state.ts';
+import { clip, count, fail, type Verdict } from './verdict.ts';
+
+/** A failure is `unknown` when it comes of a result that could not be read. `not` never turns that into a pass. */
+type Judgement = Verdict & { unknown?: boolean };
+
+/** Grades the state of a desktop at the end of an episode. It is pure, and never throws. */
+export function grade(verifier: Verifier, evidence: { start: Evidence; end: Evidence }): Outcome {
+  try {
+    const findings = lintVerifier(verifier);
+    if (findings.length > 0) return invalid(findings.map(({ detail }) => detail).join(' '));
+    const grading = new Grading(verifier, new State(evidence.start, 'start'), new State(evidence.end, 'end'));
+    const { passed } = grading.judge(verifier.root);
+    return { status: passed ? 'pass' : 'fail', score: passed ? 1 : 0, checks: grading.results() };
+  } catch (error) {
+    return invalid(messageOf(error));
+  }
+}
+
+function invalid(detail: string): Outcome {
+  return { status: 'invalid', cause: 'verifier-error', detail: clip(detail, 1000) };
+}
+
+/** One walk of a graph that has passed lint. Nothing is cut short, so that a reviewer sees every node's result. */
+class Grading {
+  readonly #nodes: Map<string, VerifierNode>;
+  readonly #start: State;
+  readonly #end: State;
+  readonly #judged = new Map<string, Judgement>();
+
+  constructor(verifier: Verifier, start: State, end: State) {
+    this.#nodes = new Map(verifier.nodes.map((node) => [node.id, node]));
+    this.#start = start;
+    this.#end = end;
+  }
+
+  judge(id: string): Judgement {
+    let judgement = this.#judged.get(id);
+    if (!judgement) {
+      const node = this.#nodes.get(id);
+      if (node?.type === 'combine') judgement = this.#combine(node);
+      else if (node?.type === 'check' || node?.type === 'guard') judgement = this.#examine(node);
+      else throw new Error(`Node "${id}" gives no verdict.`);
+      this.#judged.set(id, judgement);
+    }
+    return judgement;
+  }
+
+  /** Inputs come before the nodes that combine them, so the root is last. */
+  results(): CheckResult[] {
+    return [...this.#judged].map(([node, { passed, reason, expected = '', found = '' }]) => ({
+      node,
+      passed,
+      reason: clip(reason),
+      expected: clip(expected),
+      found: clip(found),
+    }));
+  }
+
+  #examine(node: NodeOf<'check' | 'guard'>): Judgement {
+    const source = this.#sourceOf(node.input);
+    if (node.type === 'guard') this.#requireStart(node, source);
+    try {
+      return node.type === 'check'
+        ? judgeCheck(node.check, source, this.#end)
+        : judgeGuard(node.guard, source, this.#start, this.#end);
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error;
+      const reason = `${source.path} cannot be read. ${error.message}`;
+      return { ...fail(reason, `a readable ${source.kind}`, error.message), unknown: true };
+    }
+  }
+
+  /** The agent had no hand in the starting state, so a fault there is the task's. */
+  #requireStart({ label, guard }: NodeOf<'guard'>, source: PathSource): void {
+    try {
+      this.#start.read(source, GUARD_INPUT[guard.kind]);
+    } catch (error) {
+      if (!(error instanceof UnreadableError)) throw error;
+      throw new Error(
+        `The guard "${label}" cannot read ${source.path} as it was at the start. ${error.message}`,
+        {
+          cause: error,
+        },
+      );
+    }
+  }
+
+  #sourceOf(id: string): PathSource {
+    const node = this.#nodes.get(id);
+    if (node?.type === 'read') return this.#sourceOf(node.input);
+    if (node?.type === 'collect' && node.source.kind !== 'tree') return node.source;
+    throw new Error(`Node "${id}" gives no file or folder.`);
+  }
+
+  #combine({ op, inputs }: NodeOf<'combine'>): Judgement {
+    const parts = inputs.map((id) => this.judge(id));
+    const failures = parts.filter(({ passed }) => !passed);
+    const passes = parts.length - failures.length;
+    const unknown = failures.some((failure) => failure.unknown);
+    const found = `${passes} of ${parts.length} passed`;
+    const cause = (failures[0] ?? parts[0])?.reason ?? '';
+    if (op === 'not') {
+      const passed = passes === 0 && !unknown;
+      const reason = unknown ? cause : `What must not hold ${passed ? 'does not' : 'does'}: ${cause}`;
+      return { passed, unknown, reason, expected: 'a failure on readable evidence', found };
+    }
+    const passed = op === 'all' ? failures.length === 0 : passes > 0;
+    const reason = passed ? `${passes} of ${count(parts.length, 'part')} passed.` : cause;
+    return {
+      passed,
+      unknown,
+      reason,
+      expected: op === 'all' ? 'every part passes' : 'some part passes',
+      found,
+    };
+  }
+}
+
+type PathSource = Exclude<EvidenceSource, { kind: 'tree' }>;

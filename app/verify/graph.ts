@@ -1,0 +1,47 @@
+import type { EvidenceSource } from '../model/evidence.ts';
+import type { Check, Guard, VerifierNode } from '../model/verifier.ts';
+
+export type NodeOf<Type extends VerifierNode['type']> = Extract<VerifierNode, { type: Type }>;
+export type CheckOf<Kind extends Check['kind']> = Extract<Check, { kind: Kind }>;
+export type GuardOf<Kind extends Guard['kind']> = Extract<Guard, { kind: Kind }>;
+export type FileFormat = NodeOf<'read'>['as'];
+/** What a node hands to the nodes that take it as input. */
+export type Output = EvidenceSource['kind'] | FileFormat | 'verdict';
+
+export const CHECK_INPUT = {
+  entry: 'folder',
+  'text-equals': 'text',
+  'table-equals': 'csv',
+  'json-equals': 'json',
+  'setting-equals': 'ini',
+  cells: 'workbook',
+  'sheet-equals': 'workbook',
+  'sheet-names': 'workbook',
+} as const satisfies Record<Check['kind'], Output>;
+
+export const GUARD_INPUT = {
+  folder: 'folder',
+  workbook: 'workbook',
+  settings: 'ini',
+} as const satisfies Record<Guard['kind'], Output>;
+
+export function inputsOf(node: VerifierNode): string[] {
+  if (node.type === 'collect') return [];
+  return node.type === 'combine' ? node.inputs : [node.input];
+}
+
+export function outputOf(node: VerifierNode): Output {
+  if (node.type === 'collect') return node.source.kind;
+  return node.type === 'read' ? node.as : 'verdict';
+}
+
+export function inputNeededBy(node: Exclude<VerifierNode, { type: 'collect' }>): Output {
+  if (node.type === 'check') return CHECK_INPUT[node.check.kind];
+  if (node.type === 'guard') return GUARD_INPUT[node.guard.kind];
+  return node.type === 'read' ? 'file' : 'verdict';
+}
+
+/** Whether a path in a folder listing is `folder` itself or lies below it. */
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}

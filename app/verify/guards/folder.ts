@@ -1,0 +1,41 @@
+import type { FolderEntry } from '../../model/evidence.ts';
+import { describeEntry } from '../checks/entry.ts';
+import type { GuardOf } from '../graph.ts';
+import { fail, firstOf, unchanged, type Verdict } from '../verdict.ts';
+
+export function guardFolder(
+  { mayChange }: GuardOf<'folder'>,
+  start: FolderEntry[],
+  end: FolderEntry[],
+): Verdict {
+  const before = withoutLocks(start);
+  const after = withoutLocks(end);
+  const changes = [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((path) => {
+    const was = before.get(path);
+    const is = after.get(path);
+    if (sameEntry(was, is) || mayChange.some((pattern) => covers(pattern, path))) return [];
+    const change = !was ? 'added' : !is ? 'removed' : 'changed';
+    return [fail(`${path} was ${change}.`, describeEntry(was), describeEntry(is))];
+  });
+  return firstOf(changes) ?? unchanged(mayChange);
+}
+
+function covers(pattern: string, path: string): boolean {
+  return pattern.endsWith('/**') ? path.startsWith(pattern.slice(0, -2)) : path === pattern;
+}
+
+function sameEntry(a: FolderEntry | undefined, b: FolderEntry | undefined): boolean {
+  if (a?.type !== b?.type) return false;
+  // The size of a folder is the file system's own business.
+  return a?.type === 'folder' || (a?.size === b?.size && a?.sha256 === b?.sha256);
+}
+
+/** LibreOffice keeps `.~lock.NAME#` beside each file that it has open. */
+function withoutLocks(entries: FolderEntry[]): Map<string, FolderEntry> {
+  const byPath = new Map(entries.map((entry) => [entry.path, entry]));
+  const isLock = ({ path, type }: FolderEntry) => {
+    const locked = path.replace(/(^|\/)\.~lock\.([^/]+)#$/, '$1$2');
+    return type === 'file' && locked !== path && byPath.get(locked)?.type === 'file';
+  };
+  return new Map([...byPath].filter(([, entry]) => !isLock(entry)));
+}

@@ -1,0 +1,77 @@
+import { sameValue } from '../checks/values.ts';
+import { describeContent, describeFormat, EMPHASES, sheetNamesOf } from '../checks/workbook.ts';
+import type { GuardOf } from '../graph.ts';
+import { cellAt, isEmpty, type Cell, type Sheet, type Workbook } from '../readers/workbook.ts';
+import { addressOf, contains, parseRange } from '../readers/xlsx/address.ts';
+import { canonicalFormula } from '../readers/xlsx/formula.ts';
+import { sameNumberFormat } from '../readers/xlsx/number-format.ts';
+import { fail, firstOf, show, unchanged, type Verdict } from '../verdict.ts';
+
+type Allowance = GuardOf<'workbook'>['mayChange'][number];
+type Renames = ReadonlyMap<string, string>;
+
+export function guardWorkbook(guard: GuardOf<'workbook'>, start: Workbook, end: Workbook): Verdict {
+  const found = sheetNamesOf(end);
+  // A rename is allowed, not demanded: that is the business of a check.
+  const renames = new Map(
+    guard.renamedSheets?.filter(({ to }) => found.includes(to)).map(({ from, to }) => [from, to]),
+  );
+  const expected = sheetNamesOf(start).map((name) => renames.get(name) ?? name);
+  if (show(found) !== show(expected)) return fail(sheetChange(expected, found), show(expected), show(found));
+
+  const changes = start.sheets.flatMap((before, index) => {
+    const after = end.sheets[index] ?? before;
+    const names = [before.name, guard.renamedSheets?.find(({ from }) => from === before.name)?.to];
+    const allowances = guard.mayChange.filter(({ sheet }) => names.includes(sheet));
+    return cellChanges(before, after, allowances, renames);
+  });
+  return firstOf(changes) ?? unchanged(guard.mayChange.map(({ sheet, range }) => `${sheet}!${range}`));
+}
+
+function sheetChange(expected: string[], found: string[]): string {
+  const removed = expected.find((name) => !found.includes(name));
+  if (removed !== undefined) return `Sheet ${removed} was removed or renamed.`;
+  const added = found.find((name) => !expected.includes(name));
+  return added === undefined ? 'The sheets were put in another order.' : `Sheet ${added} was added.`;
+}
+
+function cellChanges(before: Sheet, after: Sheet, allowances: Allowance[], renames: Renames): Verdict[] {
+  const allowed = allowances.map(({ range, aspect }) => ({ range: parseRange(range), aspect }));
+  const mayChange = (cell: Cell, wanted: Allowance['aspect']) =>
+    allowed.some(
+      ({ range, aspect }) => (aspect === wanted || aspect === 'both') && range && contains(range, cell),
+    );
+
+  // The format of a cell that stays empty cannot be seen, and changes whenever a whole row or column is formatted.
+  const used = [...before.cells, ...after.cells].filter(([, cell]) => !isEmpty(cell));
+  const positions = [...new Map(used).values()].sort((a, b) => a.row - b.row || a.column - b.column);
+  return positions.flatMap((position) => {
+    const was = cellAt(before, position);
+    const is = cellAt(after, position);
+    const name = `${after.name}!${addressOf(position)}`;
+    if (!mayChange(is, 'content') && !sameContent(was, is, renames)) {
+      return [fail(`The content of ${name} was changed.`, describeContent(was), describeContent(is))];
+    }
+    if (!mayChange(is, 'format') && !sameFormat(was, is)) {
+      return [
+        fail(`The format of ${name} was changed.`, describeFormat(was.format), describeFormat(is.format)),
+      ];
+    }
+    return [];
+  });
+}
+
+/** A formula's saved result is not content: Calc recalculates it, and it follows the cells that may change. */
+function sameContent(was: Cell, is: Cell, renames: Renames): boolean {
+  if (was.formula === undefined || is.formula === undefined) {
+    return was.formula === is.formula && was.error === is.error && sameValue(was.value, is.value);
+  }
+  return canonicalFormula(was.formula, renames) === canonicalFormula(is.formula);
+}
+
+function sameFormat(was: Cell, is: Cell): boolean {
+  return (
+    EMPHASES.every((aspect) => was.format[aspect] === is.format[aspect]) &&
+    sameNumberFormat(was.format.numberFormat, is.format.numberFormat)
+  );
+}

@@ -1,0 +1,71 @@
+import { desktopPath } from '../model/paths.ts';
+import type { Check, Guard, VerifierNode } from '../model/verifier.ts';
+import { isJsonPointer } from './checks/json.ts';
+import { isWithin } from './graph.ts';
+import { parseAddress, parseRange } from './readers/xlsx/address.ts';
+
+/** Options that the schema admits but that cannot mean what their author intends. Each fault follows a node's name. */
+export function optionFaults(node: VerifierNode, nodes: ReadonlyMap<string, VerifierNode>): string[] {
+  switch (node.type) {
+    case 'collect':
+      return node.source.kind === 'folder' ? (node.source.skip ?? []).flatMap(pathFaults) : [];
+    case 'read':
+      return [];
+    case 'check':
+      return checkFaults(node.check, nodes.get(node.input));
+    case 'guard':
+      return guardFaults(node.guard);
+    case 'combine':
+      return node.op === 'not' && node.inputs.length > 1 ? ['is a "not", which takes exactly one input'] : [];
+  }
+}
+
+function pathFaults(path: string): string[] {
+  return desktopPath.safeParse(`/${path}`).success
+    ? []
+    : [`names "${path}", which is not a plain relative path`];
+}
+
+function checkFaults(check: Check, input: VerifierNode | undefined): string[] {
+  if (check.kind === 'json-equals' && !isJsonPointer(check.pointer)) {
+    return [
+      `has the pointer "${check.pointer}", which must be empty or start with "/", and escape "~" as "~0"`,
+    ];
+  }
+  if (check.kind === 'entry') {
+    const skip = input?.type === 'collect' && input.source.kind === 'folder' ? (input.source.skip ?? []) : [];
+    const faults = pathFaults(check.path);
+    if (skip.some((folder) => isWithin(check.path, folder)))
+      faults.push(`checks "${check.path}", which is not collected`);
+    if (check.sha256 !== undefined && check.is !== 'file')
+      faults.push('has a sha256, which only a file can have');
+    if (check.sha256 !== undefined && /[^\da-f]/.test(check.sha256))
+      faults.push('has a sha256 that is not lower-case hex');
+    return faults;
+  }
+  if (check.kind === 'cells') {
+    const cells = Object.entries(check.cells);
+    if (cells.length === 0) return ['names no cell, so it cannot fail'];
+    return cells.flatMap(([address, { value, formula, format = {} }]) => {
+      if (!parseAddress(address)) return [`names ${address}, which is outside the grid`];
+      const isEmpty = [value, formula, ...Object.values(format)].every((part) => part === undefined);
+      return isEmpty ? [`expects nothing of ${address}`] : [];
+    });
+  }
+  return [];
+}
+
+function guardFaults(guard: Guard): string[] {
+  switch (guard.kind) {
+    case 'folder':
+      return guard.mayChange.flatMap(pathFaults);
+    case 'workbook':
+      return guard.mayChange
+        .filter(({ range }) => !parseRange(range))
+        .map(({ range }) => `names "${range}", which is not a range such as B7 or A2:C9`);
+    case 'settings':
+      return guard.mayChange
+        .filter((entry) => !entry.includes('/'))
+        .map((entry) => `names "${entry}", which is neither section/key nor section/*`);
+  }
+}

@@ -1,0 +1,94 @@
+import type { Finding } from '../model/proof.ts';
+import { verifierSchema, type Verifier, type VerifierNode } from '../model/verifier.ts';
+import { inputNeededBy, inputsOf, outputOf, type Output } from './graph.ts';
+import { optionFaults } from './lint-options.ts';
+
+type Nodes = ReadonlyMap<string, VerifierNode>;
+
+const OUTPUT_WORDS: Record<Output, string> = {
+  file: 'a collected file',
+  folder: 'a collected folder',
+  tree: 'an accessibility tree',
+  text: 'text',
+  csv: 'a CSV table',
+  json: 'JSON',
+  ini: 'INI settings',
+  workbook: 'a workbook',
+  verdict: 'a verdict',
+};
+
+/** The faults of a verifier that can be found without a desktop. One that has any does not grade. */
+export function lintVerifier(verifier: Verifier): Finding[] {
+  const parsed = verifierSchema.safeParse(verifier);
+  if (!parsed.success) {
+    return parsed.error.issues.map(({ code, path, message }) => ({
+      kind: code === 'unrecognized_keys' ? 'unknown-option' : 'verifier-error',
+      detail: `${['verifier', ...path.map(String)].join('.')}: ${message}.`,
+    }));
+  }
+  const nodes: Nodes = new Map(verifier.nodes.map((node) => [node.id, node]));
+  const wiring = wiringFaults(verifier, nodes);
+  const options = verifier.nodes.flatMap((node) =>
+    optionFaults(node, nodes).map((fault) => `Node "${node.id}" ${fault}.`),
+  );
+  const faults = [...(wiring.length > 0 ? wiring : shapeFaults(verifier.root, nodes)), ...options];
+  return faults.map((detail) => ({ kind: 'verifier-error', detail }));
+}
+
+function wiringFaults(verifier: Verifier, nodes: Nodes): string[] {
+  const faults: string[] = [];
+  const root = nodes.get(verifier.root);
+  if (!root) faults.push(`The root "${verifier.root}" is not a node.`);
+  else if (outputOf(root) !== 'verdict')
+    faults.push(`The root "${root.id}" must be a check, a guard or a combine.`);
+  for (const node of verifier.nodes) {
+    if (nodes.get(node.id) !== node) faults.push(`More than one node has the id "${node.id}".`);
+    if (node.type === 'collect') continue;
+    const needed = inputNeededBy(node);
+    for (const id of inputsOf(node)) {
+      const input = nodes.get(id);
+      if (!input) faults.push(`Node "${node.id}" takes "${id}", which is not a node.`);
+      else if (outputOf(input) !== needed) {
+        faults.push(
+          `Node "${node.id}" needs ${OUTPUT_WORDS[needed]}, but "${id}" gives ${OUTPUT_WORDS[outputOf(input)]}.`,
+        );
+      }
+    }
+  }
+  return faults;
+}
+
+function shapeFaults(root: string, nodes: Nodes): string[] {
+  const faults: string[] = [];
+  const reached = new Set<string>();
+  const open = new Set<string>();
+  const gated = new Set<string>();
+  const visit = (id: string): void => {
+    const node = nodes.get(id);
+    if (open.has(id)) faults.push(`Node "${id}" depends on itself.`);
+    if (!node || reached.has(id)) return;
+    reached.add(id);
+    open.add(id);
+    for (const input of inputsOf(node)) visit(input);
+    open.delete(id);
+    if (isGated(node, gated)) gated.add(id);
+  };
+  visit(root);
+  for (const { id, type } of nodes.values()) {
+    // Evidence that nothing reads is harmless, and a later version of the verifier can use it.
+    if (!reached.has(id) && type !== 'collect')
+      faults.push(`Node "${id}" does not lead to the root, so it has no effect.`);
+  }
+  if (!gated.has(root))
+    faults.push('The root can pass without a folder guard, so damage to other files would go unseen.');
+  return faults;
+}
+
+/** Whether a node can pass only if some folder guard does, given the inputs for which that holds. */
+function isGated(node: VerifierNode, gated: ReadonlySet<string>): boolean {
+  if (node.type === 'guard') return node.guard.kind === 'folder';
+  if (node.type !== 'combine' || node.op === 'not') return false;
+  return node.op === 'all'
+    ? node.inputs.some((id) => gated.has(id))
+    : node.inputs.every((id) => gated.has(id));
+}

@@ -1,0 +1,17 @@
+import { UserError } from '../../model/errors.ts';
+import { MAX_EVIDENCE_FILE_BYTES } from '../../model/evidence.ts';
+
+/** A file is not what its reader expects. The message is a sentence about the file that does not name it. */
+export class UnreadableError extends UserError {
+  override name = 'UnreadableError';
+}
+
+export function megabytes(bytes: number): string {
+  return `${bytes / 2 ** 20} MB`;
+}
+
+export function refuseOversized(bytes: Uint8Array): void {
+  if (bytes.length > MAX_EVIDENCE_FILE_BYTES) {
+    throw new UnreadableError(`It is larger than ${megabytes(MAX_EVIDENCE_FILE_BYTES)}.`);
+  }
+}
