@@ -1,7 +1,8 @@
 import type { Progress } from './job.ts';
-import type { Json } from './run.ts';
+import type { JobKind, JobRequest } from './job-request.ts';
 
-export type JobKind = 'generate' | 'prove' | 'rollout' | 'train' | 'loop';
+export const JOB_LIMITS = { count: 100_000, repeat: 1000, minutes: 7 * 24 * 60 } as const;
+
 /** `interrupted` means that the engine stopped or crashed first; `cancelled` means that someone asked. */
 export type JobStatus = 'queued' | 'running' | 'succeeded' | 'failed' | 'cancelled' | 'interrupted';
 
@@ -9,7 +10,7 @@ export interface Job {
   id: string;
   kind: JobKind;
   status: JobStatus;
-  input: Json;
+  request: JobRequest;
   progress: Progress | null;
   warnings: string[];
   /** The training run of a `train` or `loop` job, once it has one. */

@@ -1,5 +1,5 @@
-import type { Job, JobKind } from '../model/job-record.ts';
-import type { Json } from '../model/run.ts';
+import type { Job } from '../model/job-record.ts';
+import type { JobRequest } from '../model/job-request.ts';
 import { required } from './missing.ts';
 import { newId, now, type Page, type PageRequest, type Sql } from './sql.ts';
 
@@ -10,12 +10,12 @@ export class Jobs {
     this.#sql = sql;
   }
 
-  create(kind: JobKind, input: Json): Job {
+  create(request: JobRequest): Job {
     const job: Job = {
       id: newId('job'),
-      kind,
+      kind: request.kind,
       status: 'queued',
-      input,
+      request,
       progress: null,
       warnings: [],
       run: null,
@@ -38,11 +38,20 @@ export class Jobs {
     return required(this.#sql.bodies<Job>('SELECT body FROM jobs WHERE id = ?', id)[0], `job ${id}`);
   }
 
-  update(id: string, changes: Partial<Omit<Job, 'id' | 'kind' | 'input' | 'createdAt'>>): Job {
+  update(id: string, changes: Partial<Omit<Job, 'id' | 'kind' | 'request' | 'createdAt'>>): Job {
     const job = { ...this.get(id), ...changes };
     this.#sql.run('UPDATE jobs SET status = ?, body = ? WHERE id = ?', job.status, JSON.stringify(job), id);
     this.#sql.changed('jobs');
     return job;
+  }
+
+  /** Records one finished piece of a job's work, so that a resumed job does only the rest. */
+  addItem(id: string, item: unknown): void {
+    this.#sql.run('INSERT INTO job_items (job, body) VALUES (?, ?)', id, JSON.stringify(item));
+  }
+
+  items<T>(id: string): T[] {
+    return this.#sql.bodies('SELECT body FROM job_items WHERE job = ? ORDER BY rowid', id);
   }
 
   succeed(id: string, result: unknown): void {

@@ -122,6 +122,8 @@ export const migrations: readonly string[] = [
     status TEXT NOT NULL,
     body TEXT NOT NULL
   ) STRICT;
+  CREATE TABLE job_items (job TEXT NOT NULL REFERENCES jobs (id), body TEXT NOT NULL) STRICT;
+  CREATE INDEX job_items_by_job ON job_items (job);
   CREATE TABLE job_results (job TEXT PRIMARY KEY REFERENCES jobs (id), body TEXT NOT NULL) STRICT;
   `,
 ];

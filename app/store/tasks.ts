@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../model/errors.ts';
 import type { Proof } from '../model/proof.ts';
@@ -37,6 +38,7 @@ function fingerprintOf({ instruction, setup }: Pick<Task, 'instruction' | 'setup
 }
 
 export class Tasks {
+  readonly events = new EventEmitter<{ proof: [Proof] }>();
   readonly #sql: Sql;
 
   constructor(sql: Sql) {
@@ -59,6 +61,19 @@ export class Tasks {
       { ...task, fingerprint: fingerprintOf(task), createdAt: now(), body },
     );
     this.#sql.changed('tasks');
+  }
+
+  /** Stores a task from a file. If its version is taken by other contents, it becomes the next version. */
+  adopt(task: Task): Task {
+    const [same, newest] = [this.find(task.id, task.version), this.find(task.id)];
+    if (!same || !newest) {
+      this.add(task);
+      return task;
+    }
+    const equal = [same, newest].find((stored) =>
+      isDeepStrictEqual(stored, { ...task, version: stored.version }),
+    );
+    return equal ?? this.adopt({ ...task, version: newest.version + 1 });
   }
 
   /** The newest version, unless one is named. */
@@ -103,6 +118,7 @@ export class Tasks {
       'INSERT INTO proofs (task, task_version, image, verdict, body) VALUES (@task, @taskVersion, @image, @verdict, @body)',
       { ...proof, body: JSON.stringify(proof) },
     );
+    this.events.emit('proof', proof);
     this.#sql.changed('tasks');
   }
 

@@ -1,0 +1,100 @@
+import type { Episode } from '../model/episode.ts';
+import type { Judgement, Label, Reviewer } from '../model/label.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { EpisodeFilter, EpisodeSummary } from '../store/episodes.ts';
+import type { Page, PageRequest } from '../store/sql.ts';
+import type { Workspace } from '../store/workspace.ts';
+
+/** One of these is meant to pass and the other to fail, so their names give the verdict away. */
+const SCRIPTED_POLICIES = new Set(['reference', 'noop']);
+
+/** While `blind`, the outcome and a scripted policy's name are null, and the labels are empty. */
+export interface ReviewedEpisode extends Omit<Episode, 'outcome' | 'policy'> {
+  blind: boolean;
+  outcome: Outcome | null;
+  policy: string | null;
+  labels: Label[];
+}
+
+/** While `blind`, the status, the score and a scripted policy's name are null. */
+export interface ReviewedSummary extends Omit<EpisodeSummary, 'status' | 'policy'> {
+  blind: boolean;
+  status: Outcome['status'] | null;
+  policy: string | null;
+  /** This reviewer's newest label. */
+  label: Label['verdict'] | null;
+}
+
+/** The workspace's episodes as one reviewer may see them. Fronts read episodes through this alone. */
+export class Review {
+  readonly #workspace: Workspace;
+  readonly #reviewer: Reviewer;
+
+  constructor(workspace: Workspace, reviewer: Reviewer) {
+    this.#workspace = workspace;
+    this.#reviewer = reviewer;
+  }
+
+  list(request: Omit<EpisodeFilter, 'policy'> & PageRequest): Page<ReviewedSummary> {
+    const { items, next } = this.#workspace.episodes.list(request);
+    return { items: items.map((summary) => this.#summary(summary)), next };
+  }
+
+  episode(id: string): ReviewedEpisode {
+    const episode = this.#workspace.episodes.get(id);
+    const blind = !this.#knowsVerdict({ ...episode, status: episode.outcome.status });
+    return {
+      ...episode,
+      blind,
+      labels: blind ? [] : this.#workspace.labels.of(id),
+      ...(blind && { outcome: null, policy: unlessScripted(episode.policy) }),
+    };
+  }
+
+  label(judgement: Judgement): ReviewedEpisode {
+    const { id, blind } = this.episode(judgement.episode);
+    this.#workspace.labels.add(this.#reviewer, judgement, !blind);
+    return this.episode(id);
+  }
+
+  reveal(id: string): ReviewedEpisode {
+    this.#workspace.labels.disclose(this.#reviewer, [this.#workspace.episodes.get(id).id], 'revealed');
+    return this.episode(id);
+  }
+
+  /** Records that a job's result, which holds these episodes' verdicts, is being sent to this reviewer. */
+  sentInResult(ids: readonly string[]): void {
+    this.#workspace.labels.disclose(this.#reviewer, ids, 'job-result');
+  }
+
+  #summary(summary: EpisodeSummary): ReviewedSummary {
+    if (!this.#knowsVerdict(summary)) {
+      return {
+        ...summary,
+        blind: true,
+        status: null,
+        score: null,
+        policy: unlessScripted(summary.policy),
+        label: null,
+      };
+    }
+    const { name, kind } = this.#reviewer;
+    const own = this.#workspace.labels
+      .of(summary.id)
+      .findLast(({ reviewer }) => reviewer.name === name && reviewer.kind === kind);
+    return { ...summary, blind: false, label: own?.verdict ?? null };
+  }
+
+  /** An invalid episode has no verdict to hide, and a trial's follows from its task's proof, which everyone sees. */
+  #knowsVerdict({ id, purpose, status }: Pick<EpisodeSummary, 'id' | 'purpose' | 'status'>): boolean {
+    return (
+      status === 'invalid' ||
+      purpose === 'proof' ||
+      this.#workspace.labels.disclosure(this.#reviewer, id) !== undefined
+    );
+  }
+}
+
+function unlessScripted(policy: string): string | null {
+  return SCRIPTED_POLICIES.has(policy) ? null : policy;
+}

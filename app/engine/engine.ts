@@ -1,0 +1,83 @@
+import type { Duplex } from 'node:stream';
+import type { Job } from '../model/job-record.ts';
+import type { JobRequest } from '../model/job-request.ts';
+import type { JobContext } from '../model/job.ts';
+import type { LiveDesktop } from '../model/live.ts';
+import type { SetupContext } from '../setup/context.ts';
+import { required } from '../store/missing.ts';
+import { makeWorkspaceFolder, Workspace } from '../store/workspace.ts';
+import { tryLock } from './lock.ts';
+import { JobQueue } from './queue.ts';
+import { checkRequest } from './requests.ts';
+import { Resources } from './resources.ts';
+import { type JobResult, work } from './work.ts';
+
+/** The one owner of a workspace. It runs the jobs, and with them the desktops. */
+export class Engine implements AsyncDisposable {
+  readonly workspace: Workspace;
+  readonly queue: JobQueue;
+  readonly #lock: Disposable;
+  readonly #setup: SetupContext;
+  #resources: Resources | undefined;
+
+  private constructor(workspace: Workspace, lock: Disposable, setup: SetupContext) {
+    this.workspace = workspace;
+    this.#lock = lock;
+    this.#setup = setup;
+    this.queue = new JobQueue(workspace.jobs, (job, context) => this.#work(job, context));
+  }
+
+  /** Gives nothing while another engine owns the workspace. */
+  static tryOpen(dir: string, setup: SetupContext): Engine | undefined {
+    makeWorkspaceFolder(dir);
+    const lock = tryLock(dir);
+    if (!lock) return undefined;
+    try {
+      return new Engine(Workspace.open(dir), lock, setup);
+    } catch (error) {
+      lock[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  async start(request: JobRequest): Promise<Job> {
+    await checkRequest(this.workspace, request);
+    if (request.kind === 'train' && request.resume !== undefined) {
+      // The new job takes the run over, so the old one must not wake up later and train it again.
+      for (const job of this.workspace.jobs.withStatus('interrupted')) {
+        if (job.run === request.resume) await this.queue.cancel(job.id);
+      }
+    }
+    return this.queue.add(request);
+  }
+
+  result(job: string): JobResult {
+    return this.workspace.jobs.result(job) as JobResult;
+  }
+
+  live(): LiveDesktop[] {
+    return this.#resources?.pool?.live() ?? [];
+  }
+
+  async openScreen(desktop: string): Promise<Duplex> {
+    return required(this.#resources?.pool, `live desktop ${desktop}`).openScreen(desktop);
+  }
+
+  /** Jobs that have not ended become `interrupted`. */
+  async [Symbol.asyncDispose](): Promise<void> {
+    using _lock = this.#lock;
+    using _workspace = this.workspace;
+    await this.queue.close();
+  }
+
+  async #work(job: Job, context: JobContext): Promise<JobResult> {
+    const consent = async (question: string) => job.request.yes === true || this.#setup.consent(question);
+    await using resources = new Resources(this.workspace, context, consent);
+    this.#resources = resources;
+    try {
+      return await work({ job, context, workspace: this.workspace, resources });
+    } finally {
+      this.#resources = undefined;
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { messageOf, UserError } from '../model/errors.ts';
+import type { JobRequest, RequestOf } from '../model/job-request.ts';
+import type { Workspace } from '../store/workspace.ts';
+import type { TrainSettings } from '../train/settings.ts';
+import { loadPolicy } from './policies.ts';
+
+/** Refuses a request that cannot work, before it is stored and before any slow set-up. */
+export async function checkRequest(workspace: Workspace, request: JobRequest): Promise<void> {
+  if ('from' in request && request.from !== undefined) checkFolder(request.from);
+  if ('apps' in request && request.apps) await checkApps(request.apps);
+  if ('settings' in request) await parseSettings(request.settings);
+  if (request.kind === 'prove') workspace.tasks.get(request.task, request.version);
+  if (request.kind === 'train') checkTraining(workspace, request);
+  if (request.kind === 'rollout') {
+    await loadPolicy(workspace, request.policy);
+    checkProvenTasks(workspace);
+  }
+}
+
+function checkFolder(path: string): void {
+  if (!isAbsolute(path)) throw new UserError(`Give the full path of the documents folder, not ${path}.`);
+  let isFolder: boolean | undefined;
+  try {
+    isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  } catch (error) {
+    throw new UserError(`The folder ${path} cannot be read: ${messageOf(error)}`);
+  }
+  if (isFolder === undefined) throw new UserError(`The folder ${path} does not exist.`);
+  if (!isFolder) throw new UserError(`${path} is a file. Give the folder that holds the documents.`);
+}
+
+async function checkApps(apps: string[]): Promise<void> {
+  const { packs } = await import('../packs/index.ts');
+  const known: string[] = packs.map(({ name }) => name);
+  const unknown = apps.find((app) => !known.includes(app));
+  if (unknown !== undefined)
+    throw new UserError(`There is no app "${unknown}". Choose from ${known.join(', ')}.`);
+}
+
+function checkTraining(workspace: Workspace, { resume, branch }: RequestOf<'train'>): void {
+  if (resume !== undefined && branch !== undefined)
+    throw new UserError('Resume a run or branch from one, not both.');
+  const run = resume ?? branch;
+  if (run === undefined) checkProvenTasks(workspace);
+  else workspace.runs.get(run);
+}
+
+function checkProvenTasks(workspace: Workspace): void {
+  if (workspace.tasks.counts().proven === 0) {
+    throw new UserError('This workspace has no proven task. Make some with `proofdesk generate --count 20`.');
+  }
+}
+
+/** Checks the given settings and adds no defaults, which would override those of a resumed run or a small loop. */
+export async function parseSettings(given: Record<string, unknown> = {}): Promise<Partial<TrainSettings>> {
+  const { trainSettingsSchema } = await import('../train/settings.ts');
+  const known = Object.keys(trainSettingsSchema.shape);
+  const unknown = Object.keys(given).find((key) => !known.includes(key));
+  if (unknown !== undefined) {
+    throw new UserError(`There is no training setting "${unknown}". Choose from ${known.join(', ')}.`);
+  }
+  const { data, error } = trainSettingsSchema.safeParse(given);
+  if (error) {
+    const faults = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`);
+    throw new UserError(`Bad training setting. ${faults.join('; ')}`);
+  }
+  return Object.fromEntries(Object.entries(data).filter(([key]) => key in given));
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { JOB_LIMITS } from './job-record.ts';
+
+const name = z.string().min(1).max(4096);
+const seed = z.string().min(1).max(200).optional();
+const apps = z.array(name).min(1).max(100).optional();
+/** An absolute path on the engine's machine. */
+const from = name.optional();
+/** Consent to install what the job needs. */
+const yes = z.boolean().optional();
+
+const training = {
+  minutes: z.number().positive().max(JOB_LIMITS.minutes).optional(),
+  seed,
+  /** Fields of `trainSettingsSchema`. */
+  settings: z.record(z.string(), z.unknown()).optional(),
+};
+
+export const jobRequestSchema = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('generate'),
+    count: z.int().min(1).max(JOB_LIMITS.count),
+    apps,
+    from,
+    seed,
+    yes,
+  }),
+  z.strictObject({ kind: z.literal('prove'), task: name, version: z.int().min(1).optional(), yes }),
+  z.strictObject({
+    kind: z.literal('rollout'),
+    /** `reference`, `noop`, a checkpoint, a run, or the absolute path of an ONNX file. */
+    policy: name,
+    repeat: z.int().min(1).max(JOB_LIMITS.repeat).default(1),
+    yes,
+  }),
+  z.strictObject({
+    kind: z.literal('train'),
+    ...training,
+    resume: name.optional(),
+    branch: name.optional(),
+    yes,
+  }),
+  z.strictObject({
+    kind: z.literal('loop'),
+    ...training,
+    from,
+    apps,
+    size: z.enum(['small', 'standard']).optional(),
+    yes,
+  }),
+]);
+
+export type JobRequest = z.infer<typeof jobRequestSchema>;
+export type JobKind = JobRequest['kind'];
+export type RequestOf<Kind extends JobKind> = Extract<JobRequest, { kind: Kind }>;

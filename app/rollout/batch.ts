@@ -1,0 +1,80 @@
+import pLimit from 'p-limit';
+import type { Agent } from '../model/agent.ts';
+import type { Episode } from '../model/episode.ts';
+import type { JobContext } from '../model/job.ts';
+import type { Outcome } from '../model/outcome.ts';
+import type { Task } from '../model/task.ts';
+import { runEpisode } from './episode.ts';
+import type { Services } from './services.ts';
+
+export interface BatchEpisode {
+  id: string;
+  task: string;
+  outcome: Outcome['status'];
+  score: number | null;
+  /** Why the episode is invalid. */
+  cause?: string;
+}
+
+export interface BatchOptions {
+  policy: string;
+  agentFor(task: Task): Agent;
+  repeat: number;
+  /** Episodes of an earlier attempt at this batch, which are not run again. */
+  done?: readonly BatchEpisode[];
+  onEpisode?(episode: BatchEpisode): void;
+}
+
+/** Runs every task that is proven on the pool's image `repeat` times, each on a fresh desktop. */
+export async function runBatch(
+  services: Services,
+  job: JobContext,
+  options: BatchOptions,
+): Promise<BatchEpisode[]> {
+  const episodes = [...(options.done ?? [])];
+  const done = Map.groupBy(episodes, ({ task }) => task);
+  const tasks = services.workspace.tasks.proven(services.pool.image);
+  const waiting = Array.from({ length: options.repeat }, (_, round) =>
+    tasks.filter(({ id }) => (done.get(id)?.length ?? 0) <= round),
+  ).flat();
+  const total = episodes.length + waiting.length;
+  const report = () => job.progress({ stage: 'Running episodes', done: episodes.length, total });
+
+  report();
+  await forEachDesktop(services, waiting, job.signal, async (task, signal) => {
+    const agent = options.agentFor(task);
+    const episode = await runEpisode(services, {
+      task,
+      agent,
+      policy: options.policy,
+      purpose: 'rollout',
+      signal,
+    });
+    const summary = summarise(episode);
+    episodes.push(summary);
+    options.onEpisode?.(summary);
+    report();
+  });
+  return episodes;
+}
+
+/** Keeps every desktop busy. The first error stops the rest, and is thrown only once they have all ended. */
+export async function forEachDesktop<T>(
+  { pool }: Services,
+  items: readonly T[],
+  outer: AbortSignal,
+  work: (item: T, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const failure = new AbortController();
+  const signal = AbortSignal.any([outer, failure.signal]);
+  await pLimit(pool.size).map(items, async (item) => {
+    if (!signal.aborted) await work(item, signal).catch((error: unknown) => failure.abort(error));
+  });
+  signal.throwIfAborted();
+}
+
+function summarise({ id, task, outcome }: Episode): BatchEpisode {
+  return outcome.status === 'invalid'
+    ? { id, task, outcome: 'invalid', score: null, cause: `${outcome.cause}: ${outcome.detail}` }
+    : { id, task, outcome: outcome.status, score: outcome.score };
+}

@@ -1,0 +1,140 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { createHTTPHandler } from '@trpc/server/adapters/standalone';
+import sirv from 'sirv';
+import { messageOf } from '../model/errors.ts';
+import type { Blobs } from '../store/blobs.ts';
+import { Access, NOT_SIGNED_IN } from './access.ts';
+import { appRouter } from './router.ts';
+import type { Context } from './trpc.ts';
+import { relayScreen } from './vnc.ts';
+
+export const MAX_BODY_BYTES = 40 * 1024 * 1024;
+
+const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
+
+const SECURITY_HEADERS = new Map([
+  [
+    'Content-Security-Policy',
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; object-src 'none'; " +
+      "base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  ],
+  ['Cross-Origin-Resource-Policy', 'same-origin'],
+  ['Referrer-Policy', 'same-origin'],
+  ['X-Content-Type-Options', 'nosniff'],
+  ['Cache-Control', 'no-store'],
+]);
+
+export interface ServerOptions extends Context {
+  token: string;
+  port: number;
+  /** Gives the folder of the built workbench. It is called when a page is first asked for. */
+  workbench: () => Promise<string>;
+}
+
+export interface Server extends AsyncDisposable {
+  port: number;
+}
+
+export async function listen({ engine, owner, token, port, workbench }: ServerOptions): Promise<Server> {
+  const access = new Access(token);
+  const api = createHTTPHandler({
+    router: appRouter,
+    basePath: '/api/',
+    createContext: () => ({ engine, owner }),
+    maxBodySize: MAX_BODY_BYTES,
+    onError({ error }) {
+      if (error.code === 'INTERNAL_SERVER_ERROR') console.error(error.cause ?? error);
+    },
+  });
+  let pages: Promise<ReturnType<typeof sirv>> | undefined;
+
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    response.setHeaders(SECURITY_HEADERS);
+    const url = URL.parse(`http://engine${request.url}`);
+    if (!url) return send(response, { status: 400, message: 'The address is malformed.' });
+    const [, area, name = ''] = url.pathname.split('/');
+    const guarded = area === 'api' || area === 'blobs' || area === 'vnc';
+    const refusal = access.refuseForeign(request) ?? (guarded ? access.refuseStranger(request) : undefined);
+    if (refusal) return send(response, refusal);
+
+    if (area === 'api') return api(request, response);
+    if (area === 'blobs') return sendBlob(response, engine.workspace.blobs, name);
+    if (area === 'vnc') return send(response, { status: 426, message: 'This is a WebSocket.' });
+
+    const offered = url.searchParams.get('token');
+    if (offered !== null) {
+      if (!access.isToken(offered)) return send(response, NOT_SIGNED_IN);
+      return void response
+        .writeHead(303, { Location: '/', 'Set-Cookie': access.signInCookie(request) })
+        .end();
+    }
+    pages ??= workbench().then(
+      // `dev` reads the folder on each request, so a rebuilt workbench is served without a restart.
+      (dir) => sirv(dir, { single: true, dev: true, etag: true }),
+      (error: unknown) => {
+        pages = undefined;
+        throw error;
+      },
+    );
+    (await pages)(request, response);
+  }
+
+  async function upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    const refusal = access.refuseForeign(request) ?? access.refuseStranger(request);
+    if (refusal) return refuseUpgrade(socket, refusal.status);
+    const desktop = /^\/vnc\/([\w.-]+)(\?|$)/.exec(request.url ?? '')?.[1];
+    if (desktop === undefined) return refuseUpgrade(socket, 404);
+    relayScreen(request, socket, head, await engine.openScreen(desktop));
+  }
+
+  const upgraded = new Set<Duplex>();
+  const server = createServer((request, response) => {
+    respond(request, response).catch((error: unknown) => {
+      if (response.headersSent) response.destroy();
+      else send(response, { status: 500, message: messageOf(error) });
+    });
+  });
+  server.on('upgrade', (request, socket, head) => {
+    upgraded.add(socket);
+    socket.on('error', () => socket.destroy()).on('close', () => upgraded.delete(socket));
+    // Desktops come and go between the wall's list and its connection.
+    upgrade(request, socket, head).catch(() => refuseUpgrade(socket, 404));
+  });
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+
+  return {
+    port: (server.address() as AddressInfo).port,
+    async [Symbol.asyncDispose]() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      for (const socket of upgraded) socket.destroy();
+      await closed;
+    },
+  };
+}
+
+function send(response: ServerResponse, { status, message }: { status: number; message: string }): void {
+  response.writeHead(status, { 'Content-Type': 'text/plain; charset=utf-8' }).end(`${message}\n`);
+}
+
+/** Blobs hold users' text, so only a screen is ever given a type that a browser would show. */
+function sendBlob(response: ServerResponse, blobs: Blobs, hash: string): void {
+  if (!blobs.has(hash)) return send(response, { status: 404, message: 'There is no such blob.' });
+  const bytes = blobs.get(hash);
+  const isScreen = bytes.subarray(0, PNG_SIGNATURE.length).equals(PNG_SIGNATURE);
+  response.writeHead(200, {
+    'Content-Type': isScreen ? 'image/png' : 'application/octet-stream',
+    'Content-Length': bytes.length,
+    'Cache-Control': 'private, max-age=31536000, immutable',
+  });
+  response.end(bytes);
+}
+
+function refuseUpgrade(socket: Duplex, status: number): void {
+  socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\nConnection: close\r\n\r\n`, () =>
+    socket.destroy(),
+  );
+}

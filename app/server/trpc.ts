@@ -1,0 +1,37 @@
+import { initTRPC, TRPCError } from '@trpc/server';
+import { z } from 'zod';
+import type { Engine } from '../engine/engine.ts';
+import { UserError } from '../model/errors.ts';
+import type { Reviewer } from '../model/label.ts';
+import { MissingError } from '../store/missing.ts';
+
+export interface Context {
+  engine: Engine;
+  /** The reviewer of a call that names none: the person whose account runs the engine. */
+  owner: Reviewer;
+}
+
+const t = initTRPC
+  .context<Context>()
+  .create({ isDev: false, sse: { ping: { enabled: true, intervalMs: 15_000 } } });
+
+export const router = t.router;
+
+/** Turns the faults that a user can mend into client errors with a readable message. */
+export const procedure = t.procedure.use(async ({ next }) => {
+  const result = await next();
+  const cause = result.ok ? undefined : result.error.cause;
+  if (cause instanceof UserError) {
+    throw new TRPCError({
+      code: cause instanceof MissingError ? 'NOT_FOUND' : 'BAD_REQUEST',
+      message: cause.message,
+    });
+  }
+  if (cause instanceof z.ZodError) {
+    const faults = cause.issues.map(({ path, message }) =>
+      path.length ? `${path.join('.')}: ${message}` : message,
+    );
+    throw new TRPCError({ code: 'BAD_REQUEST', message: faults.join('; ') });
+  }
+  return result;
+});
