@@ -8,7 +8,7 @@ export type SourceDocument = {
 } & (
   | { kind: 'text'; text: string }
   | { kind: 'csv'; rows: string[][] }
-  /** `rows[0][0]` is A1. Rows may differ in length, and only the top left part of a large sheet is given. */
+  /** `rows[0][0]` is A1. A date is its serial number, and a formula its last saved result. */
   | { kind: 'workbook'; sheets: { name: string; rows: CellValue[][] }[] }
 );
 
