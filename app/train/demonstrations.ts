@@ -1,0 +1,40 @@
+import type { Episode } from '../model/episode.ts';
+import { treeSchema } from '../model/observation.ts';
+import { findChoice } from '../policy/compact/choices.ts';
+import { EpisodeEncoder } from '../policy/compact/encode.ts';
+import type { Turn } from '../policy/compact/policy.ts';
+import { thumbnailOf } from '../policy/compact/screens.ts';
+import type { Workspace } from '../store/workspace.ts';
+
+/** The compact policy has no action that does what an episode did. */
+export class InexpressibleError extends Error {}
+
+/** A stored episode as the compact policy would have seen it, had it taken the same actions for certain. */
+export async function turnsOf(workspace: Workspace, episode: Episode): Promise<Turn[]> {
+  const { blobs, tasks } = workspace;
+  const encoder = new EpisodeEncoder(tasks.get(episode.task, episode.taskVersion).instruction);
+  const turns: Turn[] = [];
+  for (const { before, action } of episode.steps) {
+    const { inputs, choices } = encoder.observe({
+      tree: treeSchema.parse(JSON.parse(blobs.get(before.tree).toString())),
+      thumbnail: await thumbnailOf(blobs.get(before.screen)),
+    });
+    const index = findChoice(choices, action);
+    const choice = choices[index];
+    if (!choice) {
+      throw new InexpressibleError(
+        `the compact policy cannot make step ${turns.length + 1}, ${JSON.stringify(action)}`,
+      );
+    }
+    encoder.record(choice);
+    turns.push({ inputs, choice: index, logProbability: 0, version: 0 });
+  }
+  return turns;
+}
+
+/** The episode in which a task's solution passed its proof. This is training's only way to a solution. */
+export async function demonstrationOf(workspace: Workspace, task: string): Promise<Turn[]> {
+  const trial = workspace.tasks.proof(task)?.trials.find(({ kind }) => kind === 'solution');
+  if (!trial) throw new InexpressibleError('its proof has no solution episode');
+  return turnsOf(workspace, workspace.episodes.get(trial.episode));
+}

@@ -1,0 +1,39 @@
+import type { Episode } from '../model/episode.ts';
+import type { Random } from '../model/random.ts';
+import type { Turn } from '../policy/compact/policy.ts';
+import { advantagesOf, rewardOf } from './advantages.ts';
+import type { Segment } from './protocol.ts';
+import { segmentsOf } from './segments.ts';
+import type { TrainSettings } from './settings.ts';
+
+export interface Attempt {
+  episode: Pick<Episode, 'id' | 'task' | 'outcome' | 'ending'>;
+  turns: Turn[];
+}
+
+/** The valid attempts at one task. From here on, training looks at rewards and never at outcomes. */
+export type Group = { task: string; episode: string; turns: Turn[]; reward: number }[];
+
+export function rewardGroup(
+  attempts: readonly Attempt[],
+  { outOfStepsPenalty, shuffleRewards }: Pick<TrainSettings, 'outOfStepsPenalty' | 'shuffleRewards'>,
+  random: Random,
+): Group {
+  const group = attempts.flatMap(({ episode, turns }) => {
+    const reward = rewardOf(episode, outOfStepsPenalty);
+    return reward === undefined ? [] : [{ task: episode.task, episode: episode.id, turns, reward }];
+  });
+  if (!shuffleRewards) return group;
+  const shuffled = random.shuffle(group);
+  return group.map((member, index) => ({ ...member, reward: shuffled[index]?.reward ?? 0 }));
+}
+
+export function groupSegments(group: Group): Segment[] {
+  const advantages = advantagesOf(group.map(({ reward }) => reward));
+  return group.flatMap(({ turns }, index) => segmentsOf(turns, advantages[index] ?? 0));
+}
+
+/** How many updates behind `version` the oldest step of a group is. */
+export function stalenessOf(group: Group, version: number): number {
+  return Math.max(0, ...group.flatMap(({ turns }) => turns.map((turn) => version - turn.version)));
+}

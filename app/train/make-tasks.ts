@@ -1,0 +1,82 @@
+import { generate, type GenerateOptions } from '../generate/generate.ts';
+import type { SourceDocument } from '../model/document.ts';
+import type { JobContext } from '../model/job.ts';
+import type { Services } from '../rollout/services.ts';
+import { taskCounts } from './plan.ts';
+import type { Split, TrainingRun } from './run-state.ts';
+import { withNewInstructions } from './split.ts';
+
+/** Some families have so few instructions that the held-out set may never fill. */
+const HELD_OUT_ROUNDS = 8;
+
+const STAGES: Record<keyof Split, string> = {
+  demonstrations: 'Proving demonstrations',
+  training: 'Proving training tasks',
+  heldOut: 'Proving held-out tasks',
+  unseen: 'Proving unseen-family tasks',
+};
+
+/** Generates and proves each part of a loop's split that the run does not have yet. */
+export async function makeTasks(
+  services: Services,
+  job: JobContext,
+  run: TrainingRun,
+  documents: readonly SourceDocument[] = [],
+): Promise<void> {
+  const { plan } = run.state;
+  if (!plan) return;
+  const { seed, demonstrationsPerFamily, packWeights: weights } = run.settings;
+  const { families, unseenFamily } = plan;
+  const counts = taskCounts(run.settings);
+  const tasksOf = (ids: readonly string[]) => ids.map((id) => services.workspace.tasks.get(id));
+
+  async function make(
+    part: keyof Split,
+    options: Omit<GenerateOptions, 'seed'>,
+    round = 0,
+  ): Promise<string[]> {
+    if (documents.length === 0 && run.state.sources.length > 0 && round === 0) {
+      job.warn(
+        `${STAGES[part]} uses built-in content, because the documents that the run began with were not given.`,
+      );
+    }
+    const staged: JobContext = {
+      signal: job.signal,
+      warn: (message) => job.warn(message),
+      progress: (progress) => job.progress({ ...progress, stage: STAGES[part] }),
+    };
+    return (await generate(services, staged, { ...options, documents, seed: `${seed}/${part}/${round}` }))
+      .accepted;
+  }
+
+  async function fill(part: keyof Split, ids: () => Promise<string[]>): Promise<string[]> {
+    const tasks = run.state.split[part] ?? (await ids());
+    const sources = new Set([
+      ...run.state.sources,
+      ...tasksOf(tasks).flatMap(({ lineage }) => lineage.sources),
+    ]);
+    run.save({ split: { ...run.state.split, [part]: tasks }, sources: [...sources].toSorted() });
+    return tasks;
+  }
+
+  const demonstrations = await fill('demonstrations', () =>
+    make('demonstrations', { families, variety: 'basic', count: demonstrationsPerFamily * families.length }),
+  );
+  const training = await fill('training', () =>
+    make('training', { families, weights, count: counts.training }),
+  );
+  await fill('heldOut', async () => {
+    const trained = tasksOf([...demonstrations, ...training]);
+    const kept: string[] = [];
+    for (let round = 0; round < HELD_OUT_ROUNDS && kept.length < counts.heldOut; round++) {
+      const made = await make('heldOut', { families, weights, count: counts.heldOut - kept.length }, round);
+      kept.push(...withNewInstructions(tasksOf(made), trained).map(({ id }) => id));
+    }
+    return kept;
+  });
+  await fill('unseen', async () =>
+    unseenFamily === null || counts.unseen === 0
+      ? []
+      : make('unseen', { families: [unseenFamily], count: counts.unseen }),
+  );
+}

@@ -1,0 +1,40 @@
+import type { Random } from '../model/random.ts';
+import type { Turn } from '../policy/compact/policy.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { turnsOf } from './demonstrations.ts';
+import type { Group } from './groups.ts';
+import type { Segment } from './protocol.ts';
+import { segmentsOf } from './segments.ts';
+
+const EPISODES_PER_UPDATE = 6;
+
+/** The policy's own shortest success at each task. */
+export class Replay {
+  readonly #best = new Map<string, { episode: string; turns: Turn[] }>();
+
+  /** A checkpoint keeps only the ids, because the workspace holds the episodes whole. */
+  static async restore(workspace: Workspace, episodes: readonly string[]): Promise<Replay> {
+    const replay = new Replay();
+    for (const id of episodes) {
+      const episode = workspace.episodes.get(id);
+      replay.#best.set(episode.task, { episode: id, turns: await turnsOf(workspace, episode) });
+    }
+    return replay;
+  }
+
+  get episodes(): string[] {
+    return [...this.#best.values()].map(({ episode }) => episode);
+  }
+
+  offer(group: Group): void {
+    for (const { task, episode, turns, reward } of group) {
+      const shortest = this.#best.get(task)?.turns.length ?? Infinity;
+      if (reward === 1 && turns.length < shortest) this.#best.set(task, { episode, turns });
+    }
+  }
+
+  draw(random: Random): Segment[] {
+    const drawn = random.shuffle([...this.#best.values()]).slice(0, EPISODES_PER_UPDATE);
+    return drawn.flatMap(({ turns }) => segmentsOf(turns, 0));
+  }
+}

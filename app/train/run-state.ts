@@ -1,0 +1,113 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { UserError } from '../model/errors.ts';
+import type { Task } from '../model/task.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { resultSchemas } from './protocol.ts';
+import { resolveSettings, trainSettingsSchema, type TrainSettings } from './settings.ts';
+
+const RUN_FORMAT = 1;
+
+const taskIds = z.array(z.string());
+/** Task ids by their part in a run. No task has two parts. */
+const splitSchema = z.object({
+  demonstrations: taskIds,
+  training: taskIds,
+  heldOut: taskIds,
+  unseen: taskIds,
+});
+
+const tallySchema = z.object({ pass: z.int(), fail: z.int(), invalid: z.int(), rate: z.number().nullable() });
+const scoreSchema = tallySchema.extend({ families: z.record(z.string(), tallySchema) });
+const scoresSchema = z.object({ heldOut: scoreSchema.optional(), unseen: scoreSchema.optional() });
+
+/** What GRPO has done so far. */
+export const totalsSchema = z.object({
+  steps: z.int(),
+  seconds: z.number(),
+  episodes: z.int(),
+  invalid: z.int(),
+  groups: z.int(),
+  equalGroups: z.int(),
+  staleGroups: z.int(),
+});
+
+/** Each stage adds its result when it is finished, and a resumed run skips those that are there. */
+const runStateSchema = z.object({
+  format: z.literal(RUN_FORMAT),
+  /** The families that `loop` generates tasks from. */
+  plan: z.object({ families: z.array(z.string()), unseenFamily: z.string().nullable() }).optional(),
+  branchOf: z.string().optional(),
+  split: splitSchema.partial(),
+  sources: z.array(z.string()),
+  warmStart: resultSchemas.imitate.extend({ checkpoint: z.string() }).optional(),
+  before: scoresSchema,
+  grpo: totalsSchema.extend({ checkpoint: z.string() }).optional(),
+  after: scoresSchema,
+});
+
+export type Split = z.infer<typeof splitSchema>;
+export type Score = z.infer<typeof scoreSchema>;
+export type Totals = z.infer<typeof totalsSchema>;
+export type RunState = z.infer<typeof runStateSchema>;
+
+/** A run's settings, and its state as the workspace holds it. */
+export class TrainingRun {
+  readonly id: string;
+  readonly settings: TrainSettings;
+  readonly #workspace: Workspace;
+  #state: RunState;
+
+  private constructor(workspace: Workspace, id: string, settings: TrainSettings, state: RunState) {
+    this.#workspace = workspace;
+    this.id = id;
+    this.settings = settings;
+    this.#state = state;
+  }
+
+  static create(workspace: Workspace, settings: TrainSettings, start: Partial<RunState>): TrainingRun {
+    const empty: RunState = { format: RUN_FORMAT, split: {}, sources: [], before: {}, after: {} };
+    const run = new TrainingRun(workspace, workspace.runs.create({ settings }), settings, empty);
+    run.save(start);
+    return run;
+  }
+
+  static open(workspace: Workspace, id: string): TrainingRun {
+    const stored = workspace.runs.get(id);
+    const state = runStateSchema.safeParse(stored.state);
+    const settings = trainSettingsSchema.safeParse(stored.settings);
+    if (!state.success || !settings.success) {
+      throw new UserError(
+        `Run ${id} is not in the format that this version of Proofdesk reads. Start a new run.`,
+      );
+    }
+    return new TrainingRun(workspace, id, settings.data, state.data);
+  }
+
+  /** Opens a run in order to go on with it, and refuses to ignore settings that differ from its own. */
+  static resume(workspace: Workspace, id: string, ...given: Parameters<typeof resolveSettings>): TrainingRun {
+    const run = TrainingRun.open(workspace, id);
+    const wanted = resolveSettings(run.settings, ...given);
+    const changed = (Object.keys(wanted) as (keyof TrainSettings)[]).filter(
+      (name) => !isDeepStrictEqual(wanted[name], run.settings[name]),
+    );
+    if (changed.length === 0) return run;
+    throw new UserError(
+      `Run ${id} keeps the settings that it started with. Branch it to change ${changed.join(', ')}.`,
+    );
+  }
+
+  get state(): Readonly<RunState> {
+    return this.#state;
+  }
+
+  save(change: Partial<RunState>): void {
+    this.#state = { ...this.#state, ...change };
+    this.#workspace.runs.saveState(this.id, this.#state);
+  }
+
+  /** Tasks for the policy to attempt. They leave here without their solutions. */
+  tasks(part: Exclude<keyof Split, 'demonstrations'>): Task[] {
+    return (this.#state.split[part] ?? []).map((id) => ({ ...this.#workspace.tasks.get(id), solutions: [] }));
+  }
+}

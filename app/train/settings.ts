@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { UserError } from '../model/errors.ts';
+
+const count = z.int().min(0).max(100_000);
+const rate = z.number().positive().max(1);
+
+/** docs/training.md explains each setting. A run keeps the settings that it started with. */
+export const trainSettingsSchema = z.strictObject({
+  minutes: z.number().positive().max(10_080).default(4),
+  seed: z.string().min(1).max(200).default('0'),
+
+  // Tasks. A count of null grows with `minutes`.
+  demonstrationsPerFamily: count.min(1).default(3),
+  trainingTasks: count.min(1).nullable().default(null),
+  heldOutTasks: count.min(1).nullable().default(null),
+  unseenTasks: count.nullable().default(null),
+  unseenFamily: z.string().min(1).nullable().default('copy-file'),
+  packWeights: z.record(z.string(), z.number().positive()).default({ calc: 1 / 3 }),
+
+  // Warm start.
+  warmStartLearningRate: rate.default(2e-3),
+  warmStartBatchSize: count.min(1).default(16),
+  warmStartMaxUpdates: count.min(1).default(4000),
+
+  // Sampling.
+  groupSize: z.int().min(2).max(256).default(8),
+  firstGroupSize: z.int().min(2).max(256).default(4),
+  frontierBatch: count.min(1).default(10),
+  frontierAlpha: rate.default(0.2),
+  temperature: z.number().min(0.05).max(10).default(1.5),
+  maxStaleness: count.default(12),
+  maxInvalidInARow: count.min(1).default(24),
+
+  // Rewards.
+  outOfStepsPenalty: z.number().min(0).max(1).default(0),
+  shuffleRewards: z.boolean().default(false),
+
+  // Updates.
+  groupsPerUpdate: count.min(1).default(1),
+  epochs: z.int().min(1).max(100).default(2),
+  learningRate: rate.default(1.5e-4),
+  wordLearningRate: rate.default(5e-3),
+  clipLow: rate.default(0.2),
+  clipHigh: rate.default(0.28),
+  dualClip: z.number().gt(1).default(3),
+  klWeight: z.number().min(0).default(1e-4),
+  entropyBonus: z.number().min(0).default(0.02),
+  replay: z.boolean().default(false),
+  checkpointSeconds: z.number().min(1).default(90),
+});
+
+export type TrainSettings = z.infer<typeof trainSettingsSchema>;
+
+/** Later layers win. A field that is undefined leaves the earlier value, or the default, in place. */
+export function resolveSettings(...layers: (Partial<TrainSettings> | undefined)[]): TrainSettings {
+  const given = layers.flatMap((layer) => Object.entries(layer ?? {}));
+  const parsed = trainSettingsSchema.safeParse(
+    Object.fromEntries(given.filter(([, value]) => value !== undefined)),
+  );
+  if (!parsed.success) throw new UserError(`Bad training settings:\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}

@@ -1,0 +1,103 @@
+import { addAbortListener } from 'node:events';
+import { UserError } from '../model/errors.ts';
+import type { JobContext } from '../model/job.ts';
+import { Network } from '../policy/compact/network.ts';
+import type { Turn } from '../policy/compact/policy.ts';
+import { NETWORK_SHAPE } from '../policy/compact/vocabulary.ts';
+import type { Workspace } from '../store/workspace.ts';
+import { checkpointFile, saveCheckpoint } from './checkpoints.ts';
+import { demonstrationOf, InexpressibleError } from './demonstrations.ts';
+import type { RunState, TrainingRun } from './run-state.ts';
+import { segmentsOf } from './segments.ts';
+import { localLink, Trainer } from './trainer.ts';
+
+const STAGE = 'Warm start';
+/** Past this, the sampler and the trainer are not computing the same thing. */
+const MAX_DISAGREEMENT = 0.01;
+const MASKED_BELOW = -1000;
+
+/** Imitates the solutions of the run's demonstration tasks, and of no others, until the loss stops falling. */
+export async function warmStart(
+  workspace: Workspace,
+  job: JobContext,
+  run: TrainingRun,
+  python: string,
+): Promise<NonNullable<RunState['warmStart']>> {
+  job.progress({ stage: STAGE, detail: 'reading the demonstrations' });
+  await using trainer = new Trainer(localLink(python));
+  const demonstrations = await readDemonstrations(workspace, job, run.state.split.demonstrations ?? []);
+  const { seed, warmStartLearningRate, warmStartBatchSize, warmStartMaxUpdates } = run.settings;
+
+  job.signal.throwIfAborted();
+  using _abort = addAbortListener(job.signal, () => void trainer[Symbol.asyncDispose]());
+  try {
+    await trainer.run('open', { shape: NETWORK_SHAPE, seed });
+    const report = await trainer.run(
+      'imitate',
+      {
+        segments: demonstrations.flatMap((turns) => segmentsOf(turns, 0)),
+        settings: {
+          learningRate: warmStartLearningRate,
+          batchSize: warmStartBatchSize,
+          maxUpdates: warmStartMaxUpdates,
+        },
+      },
+      (detail) => job.progress({ stage: STAGE, detail }),
+    );
+    if (!report.converged)
+      job.warn(`The warm start reached its limit of ${report.updates} updates before it converged.`);
+
+    const checkpoint = await saveCheckpoint(workspace, trainer, {
+      run: run.id,
+      step: 0,
+      kind: 'warm-start',
+      state: report,
+    });
+    const onnx = checkpointFile(workspace, workspace.runs.checkpoint(checkpoint), 'policy.onnx');
+    const gap = await disagreement(trainer, onnx, demonstrations[0] ?? [], run.settings.temperature);
+    if (gap > MAX_DISAGREEMENT) throw new Error(`ONNX and PyTorch differ by ${gap} in a log-probability.`);
+    return { ...report, checkpoint };
+  } catch (error) {
+    job.signal.throwIfAborted();
+    throw error;
+  }
+}
+
+async function readDemonstrations(workspace: Workspace, job: JobContext, tasks: string[]): Promise<Turn[][]> {
+  const demonstrations: Turn[][] = [];
+  for (const task of tasks) {
+    job.signal.throwIfAborted();
+    try {
+      demonstrations.push(await demonstrationOf(workspace, task));
+    } catch (error) {
+      if (!(error instanceof InexpressibleError)) throw error;
+      job.warn(`Task ${task} is left out of the warm start: ${error.message}.`);
+    }
+  }
+  if (demonstrations.length === 0)
+    throw new UserError('No task has a solution that the compact policy can imitate.');
+  return demonstrations;
+}
+
+/** The largest difference between the exported policy and the trainer's own, over every choice that is not masked. */
+export async function disagreement(
+  trainer: Trainer,
+  onnx: Uint8Array,
+  turns: readonly Turn[],
+  temperature: number,
+): Promise<number> {
+  const { logProbabilities } = await trainer.run('score', { segments: segmentsOf(turns, 0), temperature });
+  const network = await Network.load(onnx);
+  try {
+    let largest = 0;
+    for (const [turn, { inputs }] of turns.entries()) {
+      for (const [choice, ours] of (await network.logProbabilities(inputs, temperature)).entries()) {
+        const theirs = logProbabilities[turn]?.[choice] ?? Infinity;
+        if (Math.max(ours, theirs) > MASKED_BELOW) largest = Math.max(largest, Math.abs(ours - theirs));
+      }
+    }
+    return largest;
+  } finally {
+    await network.release();
+  }
+}

@@ -1,0 +1,1 @@
+"""Receives segments and advantages from the engine, and returns losses and checkpoints."""
