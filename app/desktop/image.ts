@@ -1,5 +1,6 @@
 import type Dockerode from 'dockerode';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { pack } from 'tar-fs';
 import { messageOf, UserError } from '../model/errors.ts';
 import type { SetupContext } from '../setup/context.ts';
@@ -93,7 +94,8 @@ async function build(docker: Dockerode, setup: SetupContext, context: string, ba
 
 /** The checkout's owner and umask must not decide what the desktop's user may read. */
 function archiveOf(context: string): NodeJS.ReadableStream {
-  return pack(context, {
+  const archive = pack(context, {
     map: (header) => ({ ...header, uid: 0, gid: 0, mode: header.mode & 0o100 ? 0o755 : 0o644 }),
   });
+  return Readable.from(archive, { objectMode: false });
 }

@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, UserError } from '../app/model/errors.ts';
+import type { SetupContext } from '../app/setup/context.ts';
+import { PROJECT } from '../app/setup/folders.js';
+import { findProgram, runProgram } from '../app/setup/programs.js';
+import { installPackages } from '../app/setup/system.ts';
+
+/** The path of a Chromium for the browser tests. */
+export async function ensureChromium(setup: SetupContext): Promise<string> {
+  if (process.env.PROOFDESK_CHROMIUM) return process.env.PROOFDESK_CHROMIUM;
+  const findOnPath = () => findProgram(['chromium', 'google-chrome']);
+  const found = findOnPath();
+  if (found) return found;
+
+  const playwrights = (await import('playwright')).chromium.executablePath();
+  if (existsSync(playwrights)) return playwrights;
+
+  // Ubuntu's package of this name is only a pointer to a snap.
+  if (existsSync('/etc/debian_version') && !existsSync('/etc/lsb-release')) {
+    await installPackages(setup, ['chromium'], 'for the browser tests');
+    const installed = findOnPath();
+    if (installed) return installed;
+  }
+
+  setup.say("Downloading Playwright's Chromium.");
+  const cli = join(PROJECT, 'node_modules', 'playwright', 'cli.js');
+  try {
+    await runProgram(setup, [process.execPath, cli, 'install', '--no-shell', 'chromium']);
+    return playwrights;
+  } catch (error) {
+    setup.signal?.throwIfAborted();
+    throw new UserError(
+      `There is no Chromium: ${messageOf(error)}\nInstall Chromium or Chrome, and put it on PATH or name it in PROOFDESK_CHROMIUM.`,
+    );
+  }
+}

@@ -1,0 +1,84 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { cacheFolder } from '../../app/setup/folders.js';
+import { withLock } from '../../app/setup/lock.js';
+import { runProgram } from '../../app/setup/programs.js';
+
+/** @typedef {import('./node.js').NodeProgram} NodeProgram */
+/** @typedef {{packages: Record<string, {version?: string, integrity?: string, optional?: boolean}>}} Lockfile */
+
+/**
+ * Runs `npm ci` unless the installed packages are those of the lockfile, installed for this Node.
+ * @param {import('../../app/setup/progress.js').Reporter} reporter
+ * @param {NodeProgram} node
+ * @param {string} project
+ */
+export async function ensurePackages(reporter, node, project) {
+  const stamp = join(project, 'node_modules', '.proofdesk-stamp');
+  const target = `node ${Number.parseInt(node.version, 10)} ${process.platform} ${process.arch}`;
+  const isCurrent = () =>
+    existsSync(stamp) && readFileSync(stamp, 'utf8') === target && matchesLockfile(project);
+  if (isCurrent()) return;
+
+  const path = join(
+    cacheFolder(),
+    `packages-${createHash('sha256').update(project).digest('hex').slice(0, 8)}.lock`,
+  );
+  await withLock(reporter, { path, doing: 'installing packages' }, async () => {
+    if (isCurrent()) return;
+    reporter.say('Installing packages with npm ci.');
+    await rm(stamp, { force: true });
+    // Every native module that is used ships its binary. The install scripts only fetch CUDA files and
+    // compile optional speed-ups for SSH.
+    const flags = ['--ignore-scripts', '--include=dev', '--include=optional', '--loglevel=http'];
+    try {
+      await runProgram(reporter, [...npmOf(node), 'ci', ...flags], {
+        cwd: project,
+        env: { ONNXRUNTIME_NODE_INSTALL: 'skip' },
+      });
+    } catch (error) {
+      const detail = error instanceof Error ? error.message : String(error);
+      throw new Error(`The packages could not be installed: ${detail}\nMend that, and try again.`, {
+        cause: error,
+      });
+    }
+    await mkdir(dirname(stamp), { recursive: true });
+    await writeFile(stamp, target);
+  });
+}
+
+/**
+ * Compares with npm's own record of what it installed, so that a developer's `npm install NAME` does not
+ * cause a second installation.
+ * @param {string} project
+ */
+function matchesLockfile(project) {
+  try {
+    const wanted = readLockfile(join(project, 'package-lock.json'));
+    const installed = readLockfile(join(project, 'node_modules', '.package-lock.json'));
+    return Object.entries(wanted).every(([path, { version, integrity, optional }]) => {
+      const found = installed[path];
+      if (!found) return path === '' || optional;
+      return found.version === version && found.integrity === integrity;
+    });
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} path */
+function readLockfile(path) {
+  /** @type {Lockfile} */
+  const lockfile = JSON.parse(readFileSync(path, 'utf8'));
+  return lockfile.packages;
+}
+
+/** @param {NodeProgram} node @returns {[string, ...string[]]} */
+function npmOf(node) {
+  const script = ['../lib', '.']
+    .map((folder) => join(dirname(node.path), folder, 'node_modules/npm/bin/npm-cli.js'))
+    .find((path) => existsSync(path));
+  return script ? [node.path, script] : ['npm'];
+}

@@ -1,0 +1,95 @@
+import { Command } from 'commander';
+import { join } from 'node:path';
+import { ensureEngine } from '../app/desktop/engine.ts';
+import { ensureImage } from '../app/desktop/image.ts';
+import type { SetupContext } from '../app/setup/context.ts';
+import { PROJECT } from '../app/setup/folders.js';
+import { ensurePython } from '../app/setup/python.ts';
+import { ensureWorkbench } from '../app/setup/workbench.ts';
+import { ensureChromium } from './chromium.ts';
+import { startChild } from './launcher/child.js';
+import { runScript } from './script.ts';
+import { runStages, type Stage } from './stages.ts';
+
+const RUNTIMES = ['.', 'renderer', 'electron', 'scripts'];
+
+const stages: Stage[] = [
+  { name: 'format', run: () => tool('prettier/bin/prettier.cjs', '--check', '.') },
+  {
+    name: 'lint',
+    async run() {
+      // Tests belong to no TypeScript project, so only the rules that need no types apply to them.
+      const skipTests = ['*.test.ts', '*.test.tsx', 'e2e/'].map((pattern) => `--ignore-pattern=${pattern}`);
+      return (await tool('oxlint/bin/oxlint')) && tool('oxlint/bin/oxlint', '--type-aware', ...skipTests);
+    },
+  },
+  {
+    name: 'types',
+    async run(setup) {
+      let passed = true;
+      for (const runtime of RUNTIMES) {
+        setup.signal?.throwIfAborted();
+        passed = (await tool('typescript/bin/tsc', '--project', runtime)) && passed;
+      }
+      return passed;
+    },
+  },
+  {
+    name: 'ruff',
+    async run(setup) {
+      const linted = await python(setup, 'ruff', 'check', '.');
+      return (await python(setup, 'ruff', 'format', '--check', '.')) && linted;
+    },
+  },
+  { name: 'mypy', run: (setup) => python(setup, 'mypy', '--strict', 'proofdesk_trainer') },
+  { name: 'pytest', run: (setup) => python(setup, 'pytest', '--quiet') },
+  {
+    name: 'unit',
+    async run(setup) {
+      await ensurePython(setup);
+      return tool('vitest/vitest.mjs', 'run', '--project', 'unit');
+    },
+  },
+  {
+    name: 'desktop',
+    async run(setup) {
+      await setUpLoop(setup);
+      return tool('vitest/vitest.mjs', 'run', '--project', 'desktop');
+    },
+  },
+  {
+    name: 'e2e',
+    async run(setup) {
+      await setUpLoop(setup);
+      process.env.PROOFDESK_CHROMIUM = await ensureChromium(setup);
+      return tool('@playwright/test/cli.js', 'test');
+    },
+  },
+];
+
+/** Done before the tests, where progress shows, consent can be asked and no time limit runs. */
+async function setUpLoop(setup: SetupContext): Promise<void> {
+  await ensureImage(await ensureEngine(setup), setup);
+  await ensurePython(setup);
+  await ensureWorkbench(setup);
+}
+
+async function tool(script: string, ...args: string[]): Promise<boolean> {
+  const path = join(PROJECT, 'node_modules', script);
+  return (await startChild([process.execPath, path, ...args], { cwd: PROJECT }).status) === 0;
+}
+
+async function python(setup: SetupContext, module: string, ...args: string[]): Promise<boolean> {
+  setup.signal?.throwIfAborted();
+  const cwd = join(PROJECT, 'native', 'trainer');
+  return (await startChild([await ensurePython(setup), '-m', module, ...args], { cwd }).status) === 0;
+}
+
+const command = new Command('npm test --')
+  .description('Sets up what the checks need and runs them.')
+  .argument('[stage...]', `run only these: ${stages.map(({ name }) => name).join(', ')}`)
+  .option('-y, --yes', 'agree to installing system packages')
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : 2))
+  .parse();
+
+await runScript(command.opts<{ yes?: boolean }>(), (setup) => runStages(setup, stages, command.args));
