@@ -23,16 +23,15 @@ export const folderEntrySchema = z.object({
   sha256: z.string().optional(),
 });
 
+export const absentReasonSchema = z.enum(['missing', 'wrong-type', 'unreadable', 'too-large']);
+
 export const evidenceItemSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), base64: z.string() }),
   /** Entries are sorted by path. */
   z.object({ kind: z.literal('folder'), entries: z.array(folderEntrySchema) }),
   z.object({ kind: z.literal('tree'), tree: treeSchema }),
   /** The desktop answered, and the source was not there to be read. This is a state, never a fault. */
-  z.object({
-    kind: z.literal('absent'),
-    why: z.enum(['missing', 'wrong-type', 'unreadable', 'too-large']),
-  }),
+  z.object({ kind: z.literal('absent'), why: absentReasonSchema }),
 ]);
 
 export type EvidenceSource = z.infer<typeof evidenceSourceSchema>;

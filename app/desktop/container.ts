@@ -1,0 +1,135 @@
+import { Duplex, PassThrough } from 'node:stream';
+import type Dockerode from 'dockerode';
+import { messageOf } from '../model/errors.ts';
+import { DesktopLostError } from './errors.ts';
+import { Probe } from './probe.ts';
+
+const MEBIBYTE = 1024 * 1024;
+const MEMORY_LIMIT = 1536 * MEBIBYTE;
+const SCREEN_USER = '1001:1001';
+
+const SEALED: Dockerode.HostConfig = {
+  NetworkMode: 'none',
+  IpcMode: 'none',
+  CapDrop: ['ALL'],
+  SecurityOpt: ['no-new-privileges'],
+  ReadonlyRootfs: true,
+  Tmpfs: {
+    '/home': 'rw,nosuid,nodev,exec,size=512m,mode=1777',
+    '/tmp': 'rw,nosuid,nodev,size=256m,mode=1777',
+  },
+  Memory: MEMORY_LIMIT,
+  MemorySwap: MEMORY_LIMIT,
+  PidsLimit: 512,
+  // Programs that close every possible descriptor start slowly under an engine's default of a million.
+  Ulimits: [
+    { Name: 'nofile', Soft: 1024, Hard: 4096 },
+    { Name: 'core', Soft: 0, Hard: 0 },
+  ],
+  // The probe must be the first process, and its replies must not fill the engine's log.
+  Init: false,
+  LogConfig: { Type: 'none', Config: {} },
+  AutoRemove: true,
+};
+
+function statusOf(error: unknown): unknown {
+  return error instanceof Error && 'statusCode' in error ? error.statusCode : undefined;
+}
+
+/** One sealed container with its probe and screen server. It ends when its stream closes. */
+export class Container {
+  readonly probe: Probe;
+  readonly #container: Dockerode.Container;
+  #removal: Promise<void> | undefined;
+
+  private constructor(container: Dockerode.Container, probe: Probe) {
+    this.#container = container;
+    this.probe = probe;
+  }
+
+  static async start(docker: Dockerode, image: string): Promise<Container> {
+    let container: Dockerode.Container | undefined;
+    let probe: Probe | undefined;
+    try {
+      container = await docker.createContainer({
+        Image: image,
+        Hostname: 'desktop',
+        Labels: { 'proofdesk.pid': String(process.pid) },
+        OpenStdin: true,
+        StdinOnce: true,
+        AttachStdin: true,
+        AttachStdout: true,
+        HostConfig: SEALED,
+      });
+      const stream = await attach(container);
+      probe = new Probe(stream, outputOf(container, stream));
+      await container.start();
+      const screen = await container.exec({ Cmd: ['proofdesk-screen'], User: SCREEN_USER });
+      (await screen.start({ Detach: true })).resume();
+      await probe.send({ op: 'hello' });
+      return new Container(container, probe);
+    } catch (error) {
+      probe?.lose('it did not start');
+      if (container) await removeContainer(container);
+      throw new DesktopLostError(`A desktop did not start: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  get id(): string {
+    return this.#container.id.slice(0, 12);
+  }
+
+  /** The screen in the RFB protocol, over the container engine's own stream. */
+  async openScreen(): Promise<Duplex> {
+    const relay = await this.#container.exec({
+      Cmd: ['proofdesk-probe', 'relay', '/tmp/.vnc'],
+      User: SCREEN_USER,
+      AttachStdin: true,
+      AttachStdout: true,
+    });
+    const stream = await relay.start({ hijack: true, stdin: true });
+    const output = outputOf(this.#container, stream);
+    const screen = new Duplex({
+      read: () => stream.resume(),
+      write: (chunk: Buffer, _encoding, done) => void stream.write(chunk, done),
+      final: (done) => void stream.end(done),
+      destroy: (error, done) => {
+        stream.destroy();
+        done(error);
+      },
+    });
+    output.on('data', (chunk: Buffer) => screen.push(chunk) || stream.pause());
+    stream.on('close', () => screen.destroy());
+    stream.on('error', () => screen.destroy());
+    return screen;
+  }
+
+  /** Resolves when the container no longer exists. */
+  remove(): Promise<void> {
+    this.#removal ??= removeContainer(this.#container).finally(() => this.probe.lose('it was removed'));
+    return this.#removal;
+  }
+}
+
+async function attach(container: Dockerode.Container): Promise<Duplex> {
+  const stream = await container.attach({ hijack: true, stream: true, stdin: true, stdout: true });
+  if (!(stream instanceof Duplex)) throw new Error('The container engine gave a one-way stream.');
+  return stream;
+}
+
+function outputOf(container: Dockerode.Container, stream: Duplex): PassThrough {
+  const output = new PassThrough();
+  const modem: Dockerode['modem'] = container.modem;
+  modem.demuxStream(stream, output, new PassThrough().resume());
+  return output;
+}
+
+/** Never throws: where the engine cannot be reached, closing the probe's stream removes the container. */
+async function removeContainer(container: Dockerode.Container): Promise<void> {
+  try {
+    await container.remove({ force: true });
+  } catch (error) {
+    const alreadyGoing = statusOf(error) === 409;
+    if (alreadyGoing) await container.wait({ condition: 'removed' }).catch(() => undefined);
+  }
+}

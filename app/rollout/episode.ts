@@ -1,0 +1,19 @@
+import type { Episode } from '../model/episode.ts';
+import { type EpisodeOptions, Play } from './play.ts';
+import type { Services } from './services.ts';
+
+/** Leases a desktop, then plays, grades and stores one episode. A fault makes it invalid; an abort throws. */
+export async function runEpisode(
+  services: Services,
+  options: EpisodeOptions & { recycle?: boolean },
+): Promise<Episode> {
+  const play = new Play(services, options);
+  try {
+    await using lease = await services.pool.lease(options);
+    play.begin(lease);
+    await play.setUp(lease);
+    return await play.run(lease);
+  } catch (error) {
+    return play.breakOff(error);
+  }
+}
