@@ -42,13 +42,13 @@ export class Review {
 
   episode(id: string): ReviewedEpisode {
     const episode = this.#workspace.episodes.get(id);
-    const blind = !this.#knowsVerdict({ ...episode, status: episode.outcome.status });
-    return {
-      ...episode,
-      blind,
-      labels: blind ? [] : this.#workspace.labels.of(id),
-      ...(blind && { outcome: null, policy: unlessScripted(episode.policy) }),
-    };
+    if (this.#knowsVerdict({ ...episode, status: episode.outcome.status })) {
+      return { ...episode, blind: false, labels: this.#workspace.labels.of(id) };
+    }
+    const policy = unlessScripted(episode.policy);
+    // A scripted policy's notes would name it just as well.
+    const steps = policy === null ? episode.steps.map(({ note: _note, ...step }) => step) : episode.steps;
+    return { ...episode, blind: true, outcome: null, labels: [], policy, steps };
   }
 
   label(judgement: Judgement): ReviewedEpisode {

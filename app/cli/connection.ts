@@ -21,7 +21,7 @@ export async function connect(
   { workspace: dir, yes, signal }: Invocation,
   port?: number,
 ): Promise<Connection> {
-  const setup = { ...defaultSetupContext({ yes }), signal };
+  const setup = defaultSetupContext({ yes, signal });
   const workbench = async () => (await import('../setup/workbench.ts')).ensureWorkbench(setup);
   const deadline = AbortSignal.timeout(PATIENCE_MS);
   // The lock's holder may be just starting or just stopping, so both ways are tried until one works.

@@ -11,7 +11,7 @@ import { table } from './reports.ts';
 /** Sets up every part, going on past a failure so that one run names everything that is missing. */
 export async function doctor(invocation: Invocation): Promise<void> {
   const { yes, signal } = invocation;
-  const setup = { ...defaultSetupContext({ yes }), signal };
+  const setup = defaultSetupContext({ yes, signal });
   const checks: { name: string; ok: boolean; detail: string }[] = [];
   async function check(name: string, ensure: () => Promise<string>): Promise<void> {
     try {

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isTRPCClientError } from '@trpc/client';
 import { signInUrl } from '../engine/address.ts';
@@ -22,6 +23,8 @@ export async function runJob(
   await using connections = new AsyncDisposableStack();
   let connection = connections.use(await connect(invocation));
   const { id } = await begin(connection.api);
+  // Ctrl+C reaches the job's child processes too. Cancelling at once keeps their end from counting as a failure.
+  using _cancel = addAbortListener(signal, () => void connection.host?.engine.queue.cancel(id));
   note(`Watch at ${signInUrl(connection.address)}`);
 
   /** An engine in another process may stop at any moment. The job is stored, so the next engine can answer. */

@@ -9,7 +9,7 @@ export async function serve(invocation: Invocation, port: number | undefined): P
   const { yes, signal } = invocation;
   await using connection = await connect(invocation, port);
   const { host, address } = connection;
-  if (host) await ensureWorkbench({ ...defaultSetupContext({ yes }), signal });
+  if (host) await ensureWorkbench(defaultSetupContext({ yes, signal }));
   else note(`An engine (process ${address.pid}) is already running on this workspace.`);
 
   const url = signInUrl(address);

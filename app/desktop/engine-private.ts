@@ -5,14 +5,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, UserError } from '../model/errors.ts';
 import type { SetupContext } from '../setup/context.ts';
 import { withLock } from '../setup/lock.js';
-import { findProgram, runProgram } from '../setup/programs.js';
-import { asRoot, canBecomeRoot, hasApt, installPackages, isRoot } from '../setup/system.ts';
+import { runProgram } from '../setup/programs.js';
+import { asRoot, canBecomeRoot, isRoot } from '../setup/system.ts';
 import { connect, type Endpoint } from './engine-discovery.ts';
+import { findDockerd, noEngine, SYSTEM_FOLDERS } from './engine-system.ts';
 
 const START_MS = 90_000;
 /** A socket's path may have 104 bytes, and containerd puts one 38 bytes below the folder. */
 const MAX_FOLDER_BYTES = 66;
-const SYSTEM_FOLDERS = ['/usr/local/sbin', '/usr/sbin', '/sbin'];
 
 /**
  * Runs as root. The pid files of an engine that did not stop cleanly may by now name other processes, and
@@ -29,9 +29,8 @@ export function privateEndpoint(folder: string): Endpoint {
   return { address: `unix://${join(folder, 'docker.sock')}` };
 }
 
-/** Starts a dockerd that keeps everything in `folder` and leaves the host's network alone. It stays running. */
+/** Starts a dockerd that keeps everything in `folder` and adds no bridge or firewall rule. It stays running. */
 export async function startPrivateEngine(setup: SetupContext, folder: string): Promise<Dockerode> {
-  if (process.platform !== 'linux') throw noEngine();
   if (Buffer.byteLength(folder) > MAX_FOLDER_BYTES) {
     throw new UserError(
       `The path ${folder} is too long for a container engine's sockets (${MAX_FOLDER_BYTES} bytes at most). ` +
@@ -48,11 +47,8 @@ export async function startPrivateEngine(setup: SetupContext, folder: string): P
 }
 
 async function launch(setup: SetupContext, folder: string): Promise<number> {
-  if (!canBecomeRoot()) throw noEngine();
-  const findDockerd = () => findProgram(['dockerd'], SYSTEM_FOLDERS);
-  if (!findDockerd()) await installPackages(setup, ['docker.io'], 'to run desktops in containers');
   const dockerd = findDockerd();
-  if (!dockerd) throw noEngine();
+  if (!dockerd || !canBecomeRoot()) throw noEngine();
   if (!isRoot() && !(await setup.consent('Start a private container engine as root, with sudo?')))
     throw noEngine();
 
@@ -107,28 +103,4 @@ async function isEngine(pid: number, folder: string): Promise<boolean> {
 
 function readText(path: string): Promise<string> {
   return readFile(path, 'utf8').catch(() => '');
-}
-
-function noEngine(problem = 'No container engine answers.'): UserError {
-  return new UserError(
-    `${problem}\n${advice()}\nTo use an engine elsewhere, set DOCKER_HOST to its address.`,
-  );
-}
-
-function advice(): string {
-  if (process.platform === 'darwin') {
-    return 'Install Docker Desktop (brew install --cask docker-desktop), start it (open -a Docker), and try again.';
-  }
-  if (process.platform === 'win32') {
-    return 'Install Docker Desktop (winget install Docker.DockerDesktop), start it with Linux containers, and try again.';
-  }
-  return [
-    'Set up Docker, log in again, and try again:',
-    hasApt()
-      ? '  sudo apt-get install docker.io'
-      : "  (install your distribution's docker or moby-engine package)",
-    '  sudo systemctl enable --now docker',
-    '  sudo usermod -aG docker "$USER"',
-    'Or, if you have Podman: systemctl --user enable --now podman.socket',
-  ].join('\n');
 }

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { findProgram } from '../setup/programs.js';
 import { isRoot } from '../setup/system.ts';
 import { recordingSetup, scratchFolder } from '../testing/setup.ts';
+import { findDockerd, systemEngineRuns } from './engine-system.ts';
 import { ensureEngine } from './engine.ts';
 
 async function stopEngine(folder: string) {
@@ -13,7 +13,9 @@ async function stopEngine(folder: string) {
   await vi.waitUntil(() => !existsSync(pid), 60_000);
 }
 
-describe.runIf(isRoot() && findProgram(['dockerd']))('the private engine (needs root and dockerd)', () => {
+const possible = isRoot() && findDockerd() && !systemEngineRuns();
+
+describe.runIf(possible)('the private engine (needs root, dockerd and no Docker service)', () => {
   test('starts once for two callers, and again over what a power cut leaves', async () => {
     const folder = scratchFolder();
     onTestFinished(() => stopEngine(folder));

@@ -8,6 +8,7 @@ export interface App {
 
 export async function listApps(): Promise<App[]> {
   const { packs } = await import('../packs/index.ts');
+  const { imageIsBuilt } = await import('./installed.ts');
   const installed = await imageIsBuilt();
   return packs.map(({ name, application, families }) => ({
     name,
@@ -17,12 +18,3 @@ export async function listApps(): Promise<App[]> {
   }));
 }
 
-/** Looks only: listing apps starts and builds nothing. */
-async function imageIsBuilt(): Promise<boolean> {
-  const [{ findEngine }, { findImage }] = await Promise.all([
-    import('../desktop/engine.ts'),
-    import('../desktop/image.ts'),
-  ]);
-  const docker = await findEngine();
-  return docker !== undefined && (await findImage(docker)) !== undefined;
-}

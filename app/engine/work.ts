@@ -52,14 +52,12 @@ async function generateTasks(
 
   const { generate } = await import('../generate/generate.ts');
   const services = await resources.services();
-  const seed = request.seed ?? job.id;
   const record = (proof: Proof) => workspace.jobs.addItem(job.id, proof);
   workspace.tasks.events.on('proof', record);
   try {
     const made = await generate(services, context, {
       count: remaining,
-      // The first seed would draw again the tasks that the earlier attempt has stored.
-      seed: earlier.length === 0 ? seed : `${seed}+${earlier.length}`,
+      seed: request.seed ?? job.id,
       apps: request.apps,
       documents,
     });

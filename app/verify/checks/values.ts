@@ -15,9 +15,10 @@ export function sameValue(a: CellValue | undefined, b: CellValue | undefined): b
 }
 
 function sameNumber(a: number, b: number): boolean {
-  // Long whole numbers are identifiers, in which the last digit counts.
-  if (Number.isSafeInteger(a) && Number.isSafeInteger(b)) return a === b;
   const size = Math.max(Math.abs(a), Math.abs(b));
+  // Long whole numbers are identifiers, in which every digit that is saved counts.
+  if (Number.isInteger(a) && Number.isInteger(b) && size < 1e16)
+    return a.toPrecision(15) === b.toPrecision(15);
   const gap = Math.abs(a - b);
   if (gap <= RELATIVE_NOISE * size) return true;
   // Two tiny measurements, such as 1e-12 and 2e-12, are not noise round zero.

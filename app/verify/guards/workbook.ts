@@ -49,13 +49,12 @@ function cellChanges(before: Sheet, after: Sheet, allowances: Allowance[], renam
     const was = cellAt(before, position);
     const is = cellAt(after, position);
     const name = `${after.name}!${addressOf(position)}`;
-    if (!mayChange(is, 'content') && !sameContent(was, is, renames)) {
+    const edited = !sameContent(was, is, renames);
+    if (edited && !mayChange(is, 'content')) {
       return [fail(`The content of ${name} was changed.`, describeContent(was), describeContent(is))];
     }
-    if (!mayChange(is, 'format') && !sameFormat(was, is)) {
-      return [
-        fail(`The format of ${name} was changed.`, describeFormat(was.format), describeFormat(is.format)),
-      ];
+    if (!mayChange(is, 'format') && !sameFormat(was, is, edited)) {
+      return [fail(`The format of ${name} was changed.`, describeLook(was), describeLook(is))];
     }
     return [];
   });
@@ -69,9 +68,34 @@ function sameContent(was: Cell, is: Cell, renames: Renames): boolean {
   return canonicalFormula(was.formula, renames) === canonicalFormula(is.formula);
 }
 
-function sameFormat(was: Cell, is: Cell): boolean {
+function sameFormat(was: Cell, is: Cell, edited: boolean): boolean {
   return (
     EMPHASES.every((aspect) => was.format[aspect] === is.format[aspect]) &&
-    sameNumberFormat(was.format.numberFormat, is.format.numberFormat)
+    (edited || partialEmphasis(was) === partialEmphasis(is)) &&
+    (sameNumberFormat(was.format.numberFormat, is.format.numberFormat) || isCalcsChoice(was, is, edited))
   );
+}
+
+/** Number formats that Calc changes unasked. */
+function isCalcsChoice(was: Cell, is: Cell, edited: boolean): boolean {
+  const [before, after] = [was.format.numberFormat, is.format.numberFormat];
+  // Calc 7 does not know this name for the system's long date and time, and drops the format.
+  if (before.startsWith('[$-x-sys')) return sameNumberFormat(after, 'General');
+  if (!sameNumberFormat(before, 'General')) return false;
+  // A newly typed formula takes the format of the cells that it reads.
+  if (edited && is.formula !== undefined) return true;
+  return typeof is.value === 'boolean' && sameNumberFormat(after, '"TRUE";"TRUE";"FALSE"');
+}
+
+/** Which words are bold, italic or underlined in a cell where others are not, however its runs are cut. */
+function partialEmphasis({ runs = [], format }: Cell): string {
+  return EMPHASES.filter((aspect) => !format[aspect])
+    .map((aspect) => ({ aspect, text: runs.map((run) => (run.emphasis[aspect] ? run.text : '')).join('') }))
+    .filter(({ text }) => text !== '')
+    .map(({ aspect, text }) => `, ${aspect} on ${show(text)}`)
+    .join('');
+}
+
+function describeLook(cell: Cell): string {
+  return describeFormat(cell.format) + partialEmphasis(cell);
 }

@@ -17,7 +17,9 @@ export function decodeText(bytes: Uint8Array): string {
   const encoding = encodingOf(bytes);
   let text: string;
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    const decoder = new TextDecoder(encoding, { fatal: true });
+    // Unless it streams, some versions of Node decode Windows-1252 as Latin-1, and lose the euro sign and curly quotes.
+    text = decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
     throw new UnreadableError(`It starts as ${encoding.toUpperCase()} text, but is damaged or is not text.`);
   }

@@ -15,3 +15,12 @@ export function refuseOversized(bytes: Uint8Array): void {
     throw new UnreadableError(`It is larger than ${megabytes(MAX_EVIDENCE_FILE_BYTES)}.`);
   }
 }
+
+/** Returns a function that adds up amounts, and refuses the file once they pass the limit. */
+export function budget(limit: number, message: string): (amount: number) => void {
+  let total = 0;
+  return (amount) => {
+    total += amount;
+    if (total > limit) throw new UnreadableError(message);
+  };
+}

@@ -1,6 +1,6 @@
 import { messageOf } from '../../model/errors.ts';
 import type { CellValue } from '../../model/verifier.ts';
-import { refuseOversized, UnreadableError } from './unreadable.ts';
+import { budget, refuseOversized, UnreadableError } from './unreadable.ts';
 import { Archive } from './xlsx/archive.ts';
 import { readSheet, type Sheet } from './xlsx/sheet.ts';
 import { readRuns } from './xlsx/strings.ts';
@@ -16,6 +16,8 @@ export interface Workbook {
 
 /** Bounds `rowsOf`, for which one far-off cell would otherwise mean billions of empty ones. */
 export const MAX_TABLE_CELLS = 5_000_000;
+
+const MAX_CHARACTERS = 32_000_000;
 
 export function readWorkbook(bytes: Uint8Array): Workbook {
   refuseOversized(bytes);
@@ -65,6 +67,10 @@ function readSheets(archive: Archive): Sheet[] {
     strings: children(optionalPart('sharedStrings', 'sst'), 'si').map(readRuns),
     styles: readStyles(optionalPart('styles', 'styleSheet')),
     date1904: isTrue(attribute(child(workbook, 'workbookPr'), 'date1904')),
+    spend: budget(
+      MAX_CHARACTERS,
+      `Its cells hold more than ${MAX_CHARACTERS.toLocaleString('en')} characters.`,
+    ),
   };
   const sheets = children(child(workbook, 'sheets'), 'sheet').map((element) => {
     const name = attribute(element, 'name') ?? '';

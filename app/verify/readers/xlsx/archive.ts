@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Unzip, UnzipInflate, unzipSync } from 'fflate';
-import { megabytes, UnreadableError } from '../unreadable.ts';
+import { budget, megabytes, UnreadableError } from '../unreadable.ts';
 import { attribute, children, parseXml, type XmlElement } from './xml.ts';
 
 export const MAX_UNPACKED_BYTES = 32 * 1024 * 1024;
@@ -63,13 +63,7 @@ function isXml(name: string): boolean {
 }
 
 function sizeCounter(): (bytes: number) => void {
-  let total = 0;
-  return (bytes) => {
-    total += bytes;
-    if (total > MAX_UNPACKED_BYTES) {
-      throw new UnreadableError(`It unpacks to more than ${megabytes(MAX_UNPACKED_BYTES)}.`);
-    }
-  };
+  return budget(MAX_UNPACKED_BYTES, `It unpacks to more than ${megabytes(MAX_UNPACKED_BYTES)}.`);
 }
 
 /** `unzipSync` trusts the sizes that a file declares and cannot be stopped, so the real ones are measured first. */

@@ -1,4 +1,4 @@
-import { columnName, columnNumber, isOnGrid, type Position } from './address.ts';
+import { columnName, columnNumber, GRID, isOnGrid, type Position } from './address.ts';
 
 const STRING = String.raw`"[^"]*(?:""[^"]*)*"`;
 const QUOTED_NAME = String.raw`'[^']*(?:''[^']*)*'`;
@@ -58,5 +58,17 @@ export function canonicalFormula(formula: string, renamed: ReadonlyMap<string, s
     if (upper === 'TRUE' || upper === 'FALSE') return `${upper}()`;
     return upper.trim().replace(/^(?:_XL(?:FN|WS)\.)+/, '');
   });
-  return tokens.join('');
+  return tokens.join('').replaceAll(LONG_RANGE, shortenRange);
+}
+
+/** Matches strings too, so that nothing inside one is taken for a range. */
+const LONG_RANGE = new RegExp(
+  String.raw`${STRING}|(${QUOTED_NAME}!)([$\w]+):\1|(\$?[A-Z]{1,3})\$?1:(\$?[A-Z]{1,3})\$?${GRID.rows}`,
+  'g',
+);
+
+/** Calc saves `Stock!B2:Stock!B4` as `Stock!B2:B4`, and `B1:B1048576` as `B:B`. */
+function shortenRange(match: string, sheet?: string, corner?: string, left?: string, right?: string): string {
+  if (sheet !== undefined) return `${sheet}${corner}:`;
+  return left === undefined ? match : `${left}:${right}`;
 }

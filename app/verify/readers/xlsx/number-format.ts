@@ -39,20 +39,39 @@ const BUILT_IN: Record<number, string> = {
 };
 
 export function builtInNumberFormat(id: number): string {
-  return BUILT_IN[id] ?? `[built-in ${id}]`;
+  // These are East Asian dates and times, which Calc saves in the US style.
+  if (id >= 32 && id <= 35) return 'h:mm:ss';
+  if ((id >= 27 && id <= 36) || (id >= 50 && id <= 58)) return 'm/d/yyyy';
+  return BUILT_IN[id] ?? 'General';
 }
 
-const TOKEN =
-  /"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|(\[[^\]]*\]|[_*].|general|am\/pm|a\/p|[0#?.,%;@a-z])|(.)/gis;
+/** A quoted literal, an escaped one, a currency with its locale, something with a meaning, or a bare literal. */
+const TOKEN = /"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|(\[[^\]]*\]|[_*].|general|[0#?.,%;@a-z])|(.)/gis;
+const LOCALE_TAG = '[$-';
 
 /** Whether two format codes differ only in spelling: case, quoting, escaping and locale tags. */
 export function sameNumberFormat(a: string, b: string): boolean {
-  return a === b || canonical(a) === canonical(b);
+  if (a === b) return true;
+  const [left, right] = [canonical(a), canonical(b)];
+  if (left === right) return true;
+  // In a date of another locale, Calc writes that locale's separator as a slash.
+  return a.includes(LOCALE_TAG) && b.includes(LOCALE_TAG) && withSlashes(left) === withSlashes(right);
 }
 
+/** Every literal character is escaped, and everything else is in lower case. */
 function canonical(code: string): string {
-  return (code || 'General').replaceAll(TOKEN, (_all, ...groups: (string | undefined)[]) => {
-    const [quoted, escaped, currency, symbol, bare] = groups;
-    return symbol?.toLowerCase() ?? (quoted ?? escaped ?? currency ?? bare ?? '').replaceAll(/./gs, '\\$&');
+  const tokens = [...(code || 'General').matchAll(TOKEN)];
+  const isDate = tokens.some(([token]) => /^[dhmsy]$/i.test(token));
+  const parts = tokens.map(([token, quoted, escaped, currency, symbol]) => {
+    const isLiteral = symbol === undefined || (isDate && (symbol === '.' || symbol === ','));
+    return isLiteral
+      ? (quoted ?? escaped ?? currency ?? token).replaceAll(/./gs, '\\$&')
+      : symbol.toLowerCase();
   });
+  // Calc completes `0;;` with an empty section for text.
+  return parts.join('').replace(/;;;$/, ';;');
+}
+
+function withSlashes(canonicalCode: string): string {
+  return canonicalCode.replaceAll(/\\[.-]/g, '\\/');
 }

@@ -1,7 +1,7 @@
 import type { CellValue } from '../../../model/verifier.ts';
 import { UnreadableError } from '../unreadable.ts';
 import { addressOf, isOnGrid, parseAddress, type Position } from './address.ts';
-import { moveFormula } from './formula.ts';
+import { SheetFormulas } from './sheet-formulas.ts';
 import { readRuns, unescapeText, type Run } from './strings.ts';
 import { PLAIN, type Format } from './styles.ts';
 import { attribute, child, children, isTrue, textOf, type XmlElement } from './xml.ts';
@@ -33,10 +33,10 @@ export interface SharedParts {
   strings: Run[][];
   styles: Format[];
   date1904: boolean;
+  /** Counts characters towards a limit: a small file can repeat a long shared string or formula without end. */
+  spend(characters: number): void;
 }
 
-/** Excel's own limit. It also bounds what a shared formula can expand to. */
-const MAX_FORMULA_LENGTH = 8192;
 const DAY_MS = 86_400_000;
 
 export function cellAt(sheet: Sheet, position: Position): Cell {
@@ -69,7 +69,7 @@ export function readSheet(name: string, worksheet: XmlElement, shared: SharedPar
     columnFormats,
     defaultFormat: styleOf('0'),
   };
-  const formulaOf = formulaReader();
+  const formulas = new SheetFormulas();
   let row = 0;
   for (const rowElement of children(child(worksheet, 'sheetData'), 'row')) {
     row = Number(attribute(rowElement, 'r') ?? row + 1);
@@ -87,12 +87,11 @@ export function readSheet(name: string, worksheet: XmlElement, shared: SharedPar
       const cell: Cell = {
         ...position,
         format,
-        ...readContent(element, format, shared, `${name}!${address}`),
+        ...readContent(element, format, shared, `${name}!${addressOf(position)}`),
       };
-      const formula = formulaOf(child(element, 'f'), position);
-      // Calc saves a plain boolean as a call of TRUE() or FALSE().
-      if (formula === 'TRUE()' || formula === 'FALSE()') cell.value = formula === 'TRUE()';
-      else if (formula) cell.formula = formula;
+      const formula = formulas.read(child(element, 'f'), position);
+      setFormula(cell, formula);
+      shared.spend(formula.length + (typeof cell.value === 'string' ? cell.value.length : 0));
       sheet.cells.set(addressOf(position), cell);
     }
   }
@@ -107,20 +106,11 @@ function inheritedFormat(sheet: Sheet, { row, column }: Position): Format {
   );
 }
 
-/** A shared formula is written out only in the first of its cells. */
-function formulaReader(): (element: XmlElement | undefined, at: Position) => string {
-  const origins = new Map<string | undefined, { formula: string; at: Position }>();
-  return (element, at) => {
-    const formula = textOf(element);
-    if (formula.length > MAX_FORMULA_LENGTH)
-      throw new UnreadableError(`The formula in ${addressOf(at)} is too long.`);
-    if (attribute(element, 't') !== 'shared') return formula;
-    const index = attribute(element, 'si');
-    if (formula) origins.set(index, { formula, at });
-    const origin = origins.get(index);
-    if (!origin) throw new UnreadableError(`The shared formula in ${addressOf(at)} is missing.`);
-    return formula || moveFormula(origin.formula, origin.at, at);
-  };
+/** Calc saves a plain boolean or error as a formula that gives it. */
+function setFormula(cell: Cell, formula: string): void {
+  if (/^(?:TRUE|FALSE)(?:\(\))?$/.test(formula)) cell.value = formula.startsWith('TRUE');
+  else if (/^#[A-Z0/]+[!?]?$/.test(formula)) Object.assign(cell, { value: formula, error: true });
+  else if (formula !== '') cell.formula = formula;
 }
 
 type Content = Pick<Cell, 'value'> & Partial<Pick<Cell, 'error' | 'format' | 'runs'>>;

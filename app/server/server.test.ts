@@ -1,0 +1,143 @@
+import { once } from 'node:events';
+import { statSync, writeFileSync } from 'node:fs';
+import { get, type IncomingMessage } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { WebSocket } from 'ws';
+import { clientOf } from '../cli/connection.ts';
+import { originOf, signInUrl } from '../engine/address.ts';
+import { defaultSetupContext } from '../setup/context.ts';
+import { episodeRecord, proofRecord, taskRecord, temporaryFolder } from '../testing/records.ts';
+import { tryHost } from './host.ts';
+import { MAX_BODY_BYTES } from './server.ts';
+
+async function start(dir = temporaryFolder()) {
+  const pages = temporaryFolder();
+  writeFileSync(join(pages, 'index.html'), '<title>Proofdesk</title>');
+  const options = { dir, setup: defaultSetupContext(), workbench: () => Promise.resolve(pages) };
+  const host = await tryHost(options);
+  if (!host) throw new Error('The workspace is taken.');
+  const stop = async () => host[Symbol.asyncDispose]();
+  onTestFinished(stop);
+  const { address, engine } = host;
+  const origin = originOf(address);
+
+  /** `fetch` would not send a Host of our choosing. */
+  async function status(path: string, headers: Record<string, string> = {}) {
+    const [response] = (await once(get(origin + path, { headers }), 'response')) as [IncomingMessage];
+    return response.resume().statusCode;
+  }
+  const bearer = { authorization: `Bearer ${address.token}` };
+  return { address, origin, bearer, options, status, stop, api: clientOf(address), workspace: engine.workspace };
+}
+
+test('the API, events and blobs need the token', async () => {
+  const { status, bearer, workspace, address } = await start();
+  const blob = `/blobs/${workspace.blobs.put('tree')}`;
+  for (const path of ['/api/summary', '/api/changes', blob]) {
+    expect(await status(path)).toBe(401);
+    expect(await status(path, { authorization: 'Bearer wrong' })).toBe(401);
+    expect(await status(path, { cookie: `proofdesk-${address.port}=` })).toBe(401);
+    expect(await status(path, bearer)).toBe(200);
+  }
+});
+
+test('the printed address sets a cookie for its port and drops the token', async () => {
+  const { address, origin, status } = await start();
+  const { headers } = await fetch(signInUrl(address), { redirect: 'manual' });
+  expect(headers.get('location')).toBe('/');
+  const [cookie = '', ...attributes] = headers.get('set-cookie')?.split('; ') ?? [];
+  expect(cookie).toBe(`proofdesk-${address.port}=${address.token}`);
+  expect(attributes).toEqual(expect.arrayContaining(['HttpOnly', 'SameSite=Strict']));
+  expect(await status('/api/summary', { cookie: `theme=dark; ${cookie}`, origin })).toBe(200);
+  expect(await status('/?token=wrong')).toBe(401);
+
+  const page = await fetch(`${origin}/episodes/episode-1`);
+  expect(await page.text()).toContain('Proofdesk');
+  expect(page.headers.get('content-security-policy')).toContain("default-src 'self'");
+});
+
+test('a foreign Host or Origin is refused even with the token', async () => {
+  const { status, bearer } = await start();
+  expect(await status('/api/summary', { ...bearer, host: 'localhost.example' })).toBe(403);
+  expect(await status('/', { host: 'localhost.example' })).toBe(403);
+  expect(await status('/api/summary', { ...bearer, origin: 'http://127.0.0.1:1' })).toBe(403);
+  expect(await status('/api/summary', { ...bearer, 'sec-fetch-site': 'same-site' })).toBe(403);
+});
+
+test('a screen needs the token, our own origin and a live desktop', async () => {
+  const { address, bearer } = await start();
+  const refusal = async (headers: Record<string, string>) =>
+    String(await once(new WebSocket(`ws://127.0.0.1:${address.port}/vnc/gone`, { headers }), 'error'));
+  expect(await refusal({})).toContain('401');
+  expect(await refusal({ ...bearer, origin: 'http://localhost.example' })).toContain('403');
+  expect(await refusal(bearer)).toContain('404');
+});
+
+test('a body past the limit is refused', async () => {
+  const { origin, bearer } = await start();
+  const headers = { ...bearer, 'content-type': 'application/json' };
+  const response = await fetch(`${origin}/api/tasks.add`, { method: 'POST', headers, body: Buffer.alloc(MAX_BODY_BYTES + 1, ' ') });
+  expect(response.status).toBe(413);
+});
+
+test('only a screen is served with a type that a browser shows', async () => {
+  const { origin, bearer, workspace } = await start();
+  const typeOf = async (bytes: Buffer) =>
+    (await fetch(`${origin}/blobs/${workspace.blobs.put(bytes)}`, { headers: bearer })).headers.get('content-type');
+  expect(await typeOf(Buffer.from('89504e470d0a1a0a', 'hex'))).toBe('image/png');
+  expect(await typeOf(Buffer.from('<h1>Notes</h1>'))).toBe('application/octet-stream');
+});
+
+test('the event stream says what changed, and lets go when its reader leaves', async () => {
+  const { origin, bearer, workspace } = await start();
+  const { body } = await fetch(`${origin}/api/changes`, { headers: bearer });
+  let text = '';
+  for await (const chunk of body ?? []) {
+    text += Buffer.from(chunk).toString();
+    if (text.includes('{"changed":["tasks"]}')) break;
+    if (text.includes('desktops')) workspace.tasks.add(taskRecord());
+  }
+  expect(text).toContain('{"changed":["tasks"]}');
+  await vi.waitFor(() => expect(workspace.events.listenerCount('change')).toBe(0), { timeout: 10_000 });
+});
+
+test('a task is sent with its proof and without the contents of its files', async () => {
+  const { api, workspace } = await start();
+  workspace.tasks.add(taskRecord());
+  workspace.tasks.addProof(proofRecord());
+  const task = await api.tasks.get.query({ id: 'orchard' });
+  expect(task.setup).toEqual([{ do: 'write', path: '/home/user/Documents/note.txt', bytes: 5 }]);
+  expect(task.proof?.verdict).toBe('proven');
+  await expect(api.tasks.get.query({ id: 'meadow' })).rejects.toMatchObject({
+    message: 'This workspace has no task meadow.',
+    data: { code: 'NOT_FOUND' },
+  });
+});
+
+test("a rollout's verdicts leave only through a call that records it", async () => {
+  const { api, workspace } = await start();
+  workspace.episodes.add(episodeRecord());
+  const { id } = workspace.jobs.create({ kind: 'rollout', policy: 'noop', repeat: 1 });
+  workspace.jobs.succeed(id, { kind: 'rollout', value: { episodes: [{ id: 'episode-1', outcome: 'pass' }] } });
+  const seen = [await api.jobs.get.query({ id }), await api.jobs.list.query(), await api.episodes.list.query()];
+  expect(JSON.stringify(seen)).not.toContain('pass');
+  expect(JSON.stringify(await api.jobs.result.mutate({ id }))).toContain('pass');
+  const { labels } = await api.labels.add.mutate({ episode: 'episode-1', verdict: 'pass' });
+  expect(labels).toMatchObject([{ sawVerdict: true }]);
+});
+
+test('one engine owns a workspace, and the next keeps its token and its labels', async () => {
+  const dir = temporaryFolder();
+  const first = await start(dir);
+  expect(statSync(join(dir, 'engine.json')).mode & 0o777).toBe(0o600);
+  expect(await tryHost(first.options)).toBeUndefined();
+  first.workspace.episodes.add(episodeRecord());
+  await first.api.labels.add.mutate({ episode: 'episode-1', verdict: 'fail' });
+  await first.stop();
+
+  const second = await start(dir);
+  expect(second.address.token).toBe(first.address.token);
+  const { labels } = await second.api.episodes.get.query({ id: 'episode-1' });
+  expect(labels).toMatchObject([{ verdict: 'fail', sawVerdict: false }]);
+});

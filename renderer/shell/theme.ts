@@ -1,0 +1,20 @@
+import { createTheme } from '@mantine/core';
+
+const small = { defaultProps: { size: 'xs' } };
+
+export const theme = createTheme({
+  components: {
+    Button: small,
+    NativeSelect: small,
+    NumberInput: small,
+    SegmentedControl: small,
+    TextInput: small,
+    Kbd: small,
+    Pagination: { defaultProps: { size: 'sm' } },
+    Text: { defaultProps: { size: 'sm' } },
+    Anchor: { defaultProps: { inherit: true } },
+    Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },
+    Paper: { defaultProps: { withBorder: true } },
+    Table: { defaultProps: { verticalSpacing: 6, tabularNums: true } },
+  },
+});

@@ -1,0 +1,100 @@
+import type { Selector, SetupStep, SolutionStep } from '../../app/model/task.ts';
+import type { Check, Guard, VerifierNode } from '../../app/model/verifier.ts';
+import { quote } from '../shared/action.ts';
+import { countOf, inWords, shortPath } from '../shared/format.ts';
+
+export function describeSetup(step: SetupStep): string {
+  switch (step.do) {
+    case 'write':
+      return `Write ${shortPath(step.path)}`;
+    case 'folder':
+      return `Make the folder ${shortPath(step.path)}`;
+    case 'run':
+      return `Run ${step.argv.map(shortPath).join(' ')}`;
+    case 'launch':
+      return `Launch ${step.argv.map(shortPath).join(' ')}`;
+  }
+}
+
+function describeTarget({ role, name, state, within, nth }: Selector): string {
+  const words = [state, role ?? 'element', name !== undefined && quote(name), nth && `(match ${nth + 1})`];
+  return [...words, within && `in ${describeTarget(within)}`].filter(Boolean).join(' ');
+}
+
+export function describeSolutionStep(step: SolutionStep): string {
+  if (step.do === 'key') return `Press ${step.keys}`;
+  if (step.do === 'type') return `Type ${quote(step.text)}`;
+  const verb = { click: 'Click', 'double-click': 'Double-click', 'right-click': 'Right-click' }[step.do];
+  return `${verb} ${describeTarget(step.target)}`;
+}
+
+/** The two lines of a node in the graph. */
+export function describeNode(node: VerifierNode): { kind: string; title: string } {
+  switch (node.type) {
+    case 'collect':
+      return {
+        kind: `Collect ${node.source.kind}`,
+        title: node.source.kind === 'tree' ? 'Accessibility tree' : shortPath(node.source.path),
+      };
+    case 'read':
+      return { kind: 'Read', title: { text: 'Text', csv: 'CSV', json: 'JSON', ini: 'INI', workbook: 'Workbook' }[node.as] };
+    case 'check':
+      return { kind: `Check ${node.check.kind}`, title: node.label };
+    case 'guard':
+      return { kind: `Guard ${node.guard.kind}`, title: node.label };
+    case 'combine':
+      return { kind: 'Combine', title: node.op === 'not' ? 'Not' : `${inWords(node.op)} of ${node.inputs.length}` };
+  }
+}
+
+type Details = Record<string, string | undefined>;
+
+const lines = (items: readonly unknown[]) => items.map((item) => JSON.stringify(item)).join('\n');
+
+function checkDetails(check: Check): Details {
+  switch (check.kind) {
+    case 'entry':
+      return { Path: check.path, 'Must be': check.is, 'SHA-256': check.sha256 };
+    case 'text-equals':
+      return { Text: check.text };
+    case 'table-equals':
+      return { 'Row order': check.rowOrder, [countOf(check.rows.length, 'row')]: lines(check.rows) };
+    case 'json-equals':
+      return { Pointer: check.pointer || '(the whole document)', Value: JSON.stringify(check.value, null, 2) };
+    case 'setting-equals':
+      return { Section: check.section, Key: check.key, Value: check.value, 'While unset': check.unset };
+    case 'cells': {
+      const cells = Object.entries(check.cells).map(([address, cell]) => `${address} ${JSON.stringify(cell)}`);
+      return { Sheet: check.sheet, Cells: cells.join('\n') };
+    }
+    case 'sheet-equals':
+      return { Sheet: check.sheet, 'Row order': check.rowOrder, [countOf(check.rows.length, 'row')]: lines(check.rows) };
+    case 'sheet-names':
+      return { Sheets: check.names.join('\n') };
+  }
+}
+
+function guardDetails(guard: Guard): Details {
+  if (guard.kind !== 'workbook') return { 'May change': guard.mayChange.join('\n') || '(nothing)' };
+  const ranges = guard.mayChange.map(({ sheet, range, aspect }) => `${sheet}!${range} (${aspect})`);
+  return {
+    'May change': ranges.join('\n') || '(nothing)',
+    Renamed: guard.renamedSheets?.map(({ from, to }) => `${from} → ${to}`).join('\n'),
+  };
+}
+
+export function nodeDetails(node: VerifierNode): Details {
+  switch (node.type) {
+    case 'collect':
+      if (node.source.kind === 'tree') return {};
+      return { Path: node.source.path, Skips: node.source.kind === 'folder' ? node.source.skip?.join('\n') : undefined };
+    case 'read':
+      return { Input: node.input };
+    case 'check':
+      return checkDetails(node.check);
+    case 'guard':
+      return guardDetails(node.guard);
+    case 'combine':
+      return { Inputs: node.inputs.join('\n') };
+  }
+}

@@ -1,0 +1,40 @@
+import { Graph, layout } from '@dagrejs/dagre';
+import type { Verifier, VerifierNode } from '../../app/model/verifier.ts';
+
+export interface Box {
+  node: VerifierNode;
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+const WIDTHS = { collect: 176, read: 100, check: 236, guard: 236, combine: 104 };
+const HEIGHT = 64;
+
+function inputsOf(node: VerifierNode): string[] {
+  if (node.type === 'collect') return [];
+  return node.type === 'combine' ? node.inputs : [node.input];
+}
+
+/** Places evidence on the left and the root on the right. A rejected task's graph may name missing nodes. */
+export function layOut({ nodes }: Verifier): { boxes: Box[]; links: { source: string; target: string }[] } {
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const links = [...byId.values()].flatMap((node) =>
+    [...new Set(inputsOf(node))].filter((id) => byId.has(id)).map((source) => ({ source, target: node.id })),
+  );
+
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 16, ranksep: 36 });
+  const boxes = [...byId.values()].map((node) => ({ node, x: 0, y: 0, width: WIDTHS[node.type], height: HEIGHT }));
+  for (const box of boxes) graph.setNode(box.node.id, box);
+  const reads = nodes.some((node) => node.type === 'read');
+  for (const { source, target } of links) {
+    // Passing over the readers' column keeps all evidence in the first.
+    const skips = reads && byId.get(source)?.type === 'collect' && byId.get(target)?.type !== 'read';
+    graph.setEdge(source, target, { minlen: skips ? 2 : 1 });
+  }
+  layout(graph);
+
+  // dagre writes each box's centre into it.
+  return { boxes: boxes.map((box) => ({ ...box, x: box.x - box.width / 2, y: box.y - box.height / 2 })), links };
+}
