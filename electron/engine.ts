@@ -8,7 +8,7 @@ import { UserError } from '../app/model/errors.ts';
 import { PROJECT } from '../app/setup/folders.js';
 
 /** Node's arguments to start the workspace's engine, or to find the one that already runs on it. */
-export const SERVE = [join(PROJECT, 'app', 'cli', 'main.ts'), 'serve', '--json', '--port', '0'];
+export const SERVE = [join(PROJECT, 'app', 'cli', 'main.ts'), 'serve', '--json'];
 
 const readySchema = z.object({
   url: z.url({ protocol: /^http$/, hostname: /^(127\.0\.0\.1|localhost|\[::1\])$/ }),

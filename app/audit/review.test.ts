@@ -34,7 +34,14 @@ test('a first label is blind and opens the episode to its reviewer alone', () =>
   const { north, south, model } = reviewers();
   expect(north.label({ episode, verdict: 'fail', note: 'Wrong place.' })).toMatchObject({
     outcome: { status: 'pass' },
-    labels: [{ reviewer: { name: 'north', kind: 'person' }, verdict: 'fail', sawVerdict: false, note: 'Wrong place.' }],
+    labels: [
+      {
+        reviewer: { name: 'north', kind: 'person' },
+        verdict: 'fail',
+        sawVerdict: false,
+        note: 'Wrong place.',
+      },
+    ],
   });
   expect(north.list({}).items).toMatchObject([{ status: 'pass', label: 'fail' }]);
   expect([south.episode(episode).blind, model.episode(episode).blind]).toEqual([true, true]);

@@ -30,12 +30,27 @@ function containersOf(pid: number | undefined) {
 
 test('tasks made from a folder pass with their solutions and fail untouched', async () => {
   const [workspace, documents] = [temporaryFolder(), temporaryFolder()];
-  writeFileSync(join(documents, 'harbour.txt'), 'Harbour notes\nThe ferry leaves at nine.\nThe ferry returns at five.\n');
+  writeFileSync(
+    join(documents, 'harbour.txt'),
+    'Harbour notes\nThe ferry leaves at nine.\nThe ferry returns at five.\n',
+  );
   writeFileSync(join(documents, 'broken.xlsx'), 'not a workbook');
-  const contents = () => readdirSync(documents).map((name) => [name, readFileSync(join(documents, name), 'hex')]);
+  const contents = () =>
+    readdirSync(documents).map((name) => [name, readFileSync(join(documents, name), 'hex')]);
   const originals = contents();
 
-  const made = await runCli(workspace, 'generate', '--count', '2', '--apps', 'files', '--seed', '1', '--from', documents);
+  const made = await runCli(
+    workspace,
+    'generate',
+    '--count',
+    '2',
+    '--apps',
+    'files',
+    '--seed',
+    '1',
+    '--from',
+    documents,
+  );
   expect(made).toMatchObject({ status: 0, json: { sources: ['harbour.txt'] } });
   expect(made.json.accepted).toHaveLength(2);
   expect(made.stderr).toContain('Skipped broken.xlsx');

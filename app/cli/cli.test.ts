@@ -30,7 +30,7 @@ test('a folder with no usable document fails before any set-up, and names what i
   writeFileSync(join(documents, 'broken.xlsx'), 'not a workbook');
   const { status, stderr } = await runCli(temporaryFolder(), 'generate', '--count', '1', '--from', documents);
   expect(status).toBe(2);
-  expect(stderr).toMatch(/Skipped broken\.xlsx/);
+  expect(stderr).toMatch(/broken\.xlsx: It is not an xlsx workbook/);
   expect(stderr).not.toMatch(/Setting up/);
 });
 
@@ -41,30 +41,36 @@ test('shared options work before the command, and --workspace beats the environm
   expect([ignored, chosen].map((dir) => existsSync(join(dir, 'proofdesk.sqlite')))).toEqual([false, true]);
 });
 
-test('serve is shared while it runs; after a kill, the next one takes over and resumes jobs', { timeout: 180_000 }, async () => {
-  const dir = temporaryFolder();
-  async function serve() {
-    const cli = startCli(dir, 'serve', '--json');
-    await vi.waitUntil(() => cli.output.stdout.endsWith('\n'), { timeout: 120_000 });
-    return { ...cli, ready: JSON.parse(cli.output.stdout) };
-  }
-  const first = await serve();
-  expect(await runCli(dir, 'serve')).toMatchObject({ status: 0, json: { url: first.ready.url } });
-  first.child.kill('SIGKILL');
-  await first.ended;
+test(
+  'serve is shared while it runs; after a kill, the next one takes over and resumes jobs',
+  { timeout: 180_000 },
+  async () => {
+    const dir = temporaryFolder();
+    async function serve() {
+      const cli = startCli(dir, 'serve', '--json');
+      await vi.waitUntil(() => cli.output.stdout.endsWith('\n'), { timeout: 120_000 });
+      return { ...cli, ready: JSON.parse(cli.output.stdout) };
+    }
+    const first = await serve();
+    expect(await runCli(dir, 'serve')).toMatchObject({ status: 0, json: { url: first.ready.url } });
+    first.child.kill('SIGKILL');
+    await first.ended;
 
-  {
-    // Its folder is empty, so once it is resumed it fails with no need for a desktop.
-    using workspace = Workspace.open(dir);
-    const { id } = workspace.jobs.create({ kind: 'generate', count: 1, from: temporaryFolder() });
-    workspace.jobs.update(id, { status: 'running' });
-  }
-  const jobs = async () => (await runCli(dir, 'jobs')).json.jobs;
-  expect(await jobs()).toMatchObject([{ status: 'interrupted' }]);
+    {
+      // Its folder is empty, so once it is resumed it fails with no need for a desktop.
+      using workspace = Workspace.open(dir);
+      const { id } = workspace.jobs.create({ kind: 'generate', count: 1, from: temporaryFolder() });
+      workspace.jobs.update(id, { status: 'running' });
+    }
+    const jobs = async () => (await runCli(dir, 'jobs')).json.jobs;
+    expect(await jobs()).toMatchObject([{ status: 'interrupted' }]);
 
-  const second = await serve();
-  expect(new URL(second.ready.url).search).toBe(new URL(first.ready.url).search);
-  await expect.poll(jobs, { timeout: 30_000 }).toMatchObject([{ status: 'failed', error: expect.stringMatching(/holds no/) }]);
-  second.child.kill('SIGTERM');
-  expect((await second.ended).status).toBe(0);
-});
+    const second = await serve();
+    expect(new URL(second.ready.url).search).toBe(new URL(first.ready.url).search);
+    await expect
+      .poll(jobs, { timeout: 30_000 })
+      .toMatchObject([{ status: 'failed', error: expect.stringMatching(/holds no/) }]);
+    second.child.kill('SIGTERM');
+    expect((await second.ended).status).toBe(0);
+  },
+);

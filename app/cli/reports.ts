@@ -1,6 +1,7 @@
 import type { Tally } from '../model/outcome.ts';
 import type { Finding } from '../model/proof.ts';
 import type { ApiOutputs } from '../server/router.ts';
+import { count } from '../verify/verdict.ts';
 import type { Report } from './invocation.ts';
 
 type Result = ApiOutputs['jobs']['result'];
@@ -15,7 +16,7 @@ export function reportOf({ kind, value }: Result): Omit<Report, 'json'> {
             ({ id, findings }) => `rejected  ${id} (${findings.map((f) => f.kind).join(', ')})`,
           ),
           `Tasks: ${value.accepted.length} proven, ${value.rejected.length} rejected.`,
-          ...(value.sources.length > 0 ? [`Documents used: ${value.sources.join(', ')}`] : []),
+          ...describeSources(value.sources),
         ],
       };
     case 'prove':
@@ -35,8 +36,36 @@ export function reportOf({ kind, value }: Result): Omit<Report, 'json'> {
       };
     case 'train':
     case 'loop':
-      return { lines: [`Run ${value.run}`] };
+      return { lines: describeRun(value) };
   }
+}
+
+function describeRun(result: Extract<Result, { kind: 'train' }>['value']): string[] {
+  const { run, steps, checkpoint, heldOut, evaluations, unseenFamily, sources } = result;
+  const rates = (part: 'heldOut' | 'unseen') =>
+    table(
+      (['before', 'after'] as const).map((when) => {
+        const tally = evaluations[when][part];
+        return ['', `${when} GRPO`, tally ? describeTally(tally) : 'not measured'];
+      }),
+    );
+  return [
+    `Run ${run}: ${count(steps, 'GRPO step')} on ${count(result.trainingTasks, 'task')}.`,
+    `${count(heldOut, 'held-out task')}:`,
+    ...rates('heldOut'),
+    ...(unseenFamily
+      ? [
+          `${count(unseenFamily.tasks, 'task')} of the unseen family ${unseenFamily.family}:`,
+          ...rates('unseen'),
+        ]
+      : []),
+    ...describeSources(sources),
+    `Checkpoint: ${checkpoint}`,
+  ];
+}
+
+function describeSources(sources: string[]): string[] {
+  return sources.length > 0 ? [`Documents used: ${sources.join(', ')}`] : [];
 }
 
 function describeFinding({ kind, detail }: Finding): string {

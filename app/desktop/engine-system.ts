@@ -24,7 +24,7 @@ export function systemEngineRuns(): boolean {
 }
 
 /** Joining the docker group takes a new login, so with consent the socket is handed to this user instead. */
-export async function useSystemEngine(
+export async function reachSystemEngine(
   setup: SetupContext,
   socket = '/var/run/docker.sock',
 ): Promise<Dockerode> {

@@ -5,7 +5,7 @@ import { cacheFolder } from '../setup/folders.js';
 import { installPackages } from '../setup/system.ts';
 import { type Endpoint, firstToAnswer, userEndpoints } from './engine-discovery.ts';
 import { privateEndpoint, startPrivateEngine } from './engine-private.ts';
-import { findDockerd, noEngine, systemEngineRuns, useSystemEngine } from './engine-system.ts';
+import { findDockerd, noEngine, systemEngineRuns, reachSystemEngine } from './engine-system.ts';
 
 /** The user's Docker or Podman if one answers, and otherwise a private engine, started if need be. */
 export async function ensureEngine(
@@ -17,7 +17,7 @@ export async function ensureEngine(
   if (process.platform !== 'linux') throw noEngine();
   if (!findDockerd()) await installPackages(setup, ['docker.io'], 'to run desktops in containers');
   // A dockerd without a bridge deletes docker0, so one must never start beside the system's own.
-  return systemEngineRuns() ? useSystemEngine(setup) : startPrivateEngine(setup, folder);
+  return systemEngineRuns() ? reachSystemEngine(setup) : startPrivateEngine(setup, folder);
 }
 
 interface Places {

@@ -17,4 +17,3 @@ export async function listApps(): Promise<App[]> {
     installed,
   }));
 }
-

@@ -28,7 +28,11 @@ test('jobs run one at a time, in order, and keep their last progress and their w
   expect(second.status).toBe('queued');
   await queue.idle();
   expect(log).toEqual([first, second].flatMap(({ id }) => [`start ${id}`, `end ${id}`]));
-  expect(jobs.get(first.id)).toMatchObject({ status: 'succeeded', progress: { done: 2 }, warnings: ['Skipped a.pdf'] });
+  expect(jobs.get(first.id)).toMatchObject({
+    status: 'succeeded',
+    progress: { done: 2 },
+    warnings: ['Skipped a.pdf'],
+  });
   expect(jobs.result(second.id)).toEqual({ id: second.id });
   expect(() => queue.resume(first.id)).toThrow(/already succeeded/);
 });
@@ -36,7 +40,9 @@ test('jobs run one at a time, in order, and keep their last progress and their w
 test('a failed job keeps its message and can be tried again', async () => {
   const { jobs } = temporaryWorkspace();
   let broken = true;
-  const queue = new JobQueue(jobs, () => (broken ? Promise.reject(new UserError('No engine.')) : Promise.resolve({})));
+  const queue = new JobQueue(jobs, () =>
+    broken ? Promise.reject(new UserError('No engine.')) : Promise.resolve({}),
+  );
   const { id } = queue.add(request);
   await queue.idle();
   expect(jobs.get(id)).toMatchObject({ status: 'failed', error: 'No engine.' });

@@ -150,9 +150,8 @@ async function documentsIn(
   if (dir === undefined) return undefined;
   context.progress({ stage: 'Reading documents', detail: dir });
   const { readDocuments } = await import('../generate/documents.ts');
-  const { documents, skipped } = await readDocuments(dir);
+  const { documents, skipped } = await readDocuments(dir, context.signal);
   for (const { name, reason } of skipped) context.warn(`Skipped ${name}: ${reason}`);
-  if (documents.length === 0) throw new UserError(`${dir} holds no text, CSV or xlsx file that can be used.`);
   return documents;
 }
 

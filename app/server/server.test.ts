@@ -28,7 +28,16 @@ async function start(dir = temporaryFolder()) {
     return response.resume().statusCode;
   }
   const bearer = { authorization: `Bearer ${address.token}` };
-  return { address, origin, bearer, options, status, stop, api: clientOf(address), workspace: engine.workspace };
+  return {
+    address,
+    origin,
+    bearer,
+    options,
+    status,
+    stop,
+    api: clientOf(address),
+    workspace: engine.workspace,
+  };
 }
 
 test('the API, events and blobs need the token', async () => {
@@ -77,14 +86,20 @@ test('a screen needs the token, our own origin and a live desktop', async () => 
 test('a body past the limit is refused', async () => {
   const { origin, bearer } = await start();
   const headers = { ...bearer, 'content-type': 'application/json' };
-  const response = await fetch(`${origin}/api/tasks.add`, { method: 'POST', headers, body: Buffer.alloc(MAX_BODY_BYTES + 1, ' ') });
+  const response = await fetch(`${origin}/api/tasks.add`, {
+    method: 'POST',
+    headers,
+    body: Buffer.alloc(MAX_BODY_BYTES + 1, ' '),
+  });
   expect(response.status).toBe(413);
 });
 
 test('only a screen is served with a type that a browser shows', async () => {
   const { origin, bearer, workspace } = await start();
   const typeOf = async (bytes: Buffer) =>
-    (await fetch(`${origin}/blobs/${workspace.blobs.put(bytes)}`, { headers: bearer })).headers.get('content-type');
+    (await fetch(`${origin}/blobs/${workspace.blobs.put(bytes)}`, { headers: bearer })).headers.get(
+      'content-type',
+    );
   expect(await typeOf(Buffer.from('89504e470d0a1a0a', 'hex'))).toBe('image/png');
   expect(await typeOf(Buffer.from('<h1>Notes</h1>'))).toBe('application/octet-stream');
 });
@@ -119,8 +134,15 @@ test("a rollout's verdicts leave only through a call that records it", async () 
   const { api, workspace } = await start();
   workspace.episodes.add(episodeRecord());
   const { id } = workspace.jobs.create({ kind: 'rollout', policy: 'noop', repeat: 1 });
-  workspace.jobs.succeed(id, { kind: 'rollout', value: { episodes: [{ id: 'episode-1', outcome: 'pass' }] } });
-  const seen = [await api.jobs.get.query({ id }), await api.jobs.list.query(), await api.episodes.list.query()];
+  workspace.jobs.succeed(id, {
+    kind: 'rollout',
+    value: { episodes: [{ id: 'episode-1', outcome: 'pass' }] },
+  });
+  const seen = [
+    await api.jobs.get.query({ id }),
+    await api.jobs.list.query(),
+    await api.episodes.list.query(),
+  ];
   expect(JSON.stringify(seen)).not.toContain('pass');
   expect(JSON.stringify(await api.jobs.result.mutate({ id }))).toContain('pass');
   const { labels } = await api.labels.add.mutate({ episode: 'episode-1', verdict: 'pass' });

@@ -2,7 +2,13 @@ import { readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { episodeRecord, proofRecord, taskRecord, temporaryFolder, temporaryWorkspace } from '../testing/records.ts';
+import {
+  episodeRecord,
+  proofRecord,
+  taskRecord,
+  temporaryFolder,
+  temporaryWorkspace,
+} from '../testing/records.ts';
 import { DATABASE_FILE, Workspace } from './workspace.ts';
 
 function runSql(path: string, sql: string): void {
@@ -38,7 +44,11 @@ describe('the file', () => {
 
   test.for([
     ['foreign', /another program/, (path: string) => runSql(path, 'CREATE TABLE recipes (name)')],
-    ['not SQLite', /cannot be read as a workspace/, (path: string) => writeFileSync(path, 'notes '.repeat(200))],
+    [
+      'not SQLite',
+      /cannot be read as a workspace/,
+      (path: string) => writeFileSync(path, 'notes '.repeat(200)),
+    ],
     [
       'newer',
       /newer Proofdesk/,
@@ -56,16 +66,18 @@ describe('the file', () => {
     expect(readFileSync(path).equals(bytes)).toBe(true);
   });
 
-  test.for([`UPDATE labels SET verdict = 'fail'`, 'DELETE FROM labels', 'DELETE FROM disclosures', `UPDATE tasks SET body = ''`])(
-    'refuses %s',
-    (sql) => {
-      const workspace = temporaryWorkspace();
-      workspace.tasks.add(taskRecord());
-      workspace.episodes.add(episodeRecord());
-      workspace.labels.add({ name: 'north', kind: 'person' }, { episode: 'episode-1', verdict: 'pass' }, false);
-      expect(() => runSql(join(workspace.dir, DATABASE_FILE), sql)).toThrow(/append-only/);
-    },
-  );
+  test.for([
+    `UPDATE labels SET verdict = 'fail'`,
+    'DELETE FROM labels',
+    'DELETE FROM disclosures',
+    `UPDATE tasks SET body = ''`,
+  ])('refuses %s', (sql) => {
+    const workspace = temporaryWorkspace();
+    workspace.tasks.add(taskRecord());
+    workspace.episodes.add(episodeRecord());
+    workspace.labels.add({ name: 'north', kind: 'person' }, { episode: 'episode-1', verdict: 'pass' }, false);
+    expect(() => runSql(join(workspace.dir, DATABASE_FILE), sql)).toThrow(/append-only/);
+  });
 });
 
 describe('blobs', () => {

@@ -72,7 +72,11 @@ export function episodeRecord(changes: Partial<Episode> = {}): Episode {
     steps: [{ before: frame, action: { type: 'stop' }, note: 'Finished.', timing }],
     end: frame,
     ending: 'stopped',
-    outcome: { status: 'pass', score: 1, checks: [{ node: 'entry', passed: true, reason: 'Orchard is a folder.' }] },
+    outcome: {
+      status: 'pass',
+      score: 1,
+      checks: [{ node: 'entry', passed: true, reason: 'Orchard is a folder.' }],
+    },
     ...changes,
   };
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { evidenceKey, type Evidence } from '../model/evidence.ts';
 import { outcomeSchema } from '../model/outcome.ts';

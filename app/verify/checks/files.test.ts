@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Check } from '../../model/verifier.ts';
 import { runCheck, SEEDED } from '../testing.ts';
@@ -86,7 +86,7 @@ describe('table-equals', () => {
 
   test('reads to the last of 5,000 rows', () => {
     const lines = Array.from({ length: 5000 }, (_, index) => `${index},ok`);
-    expect(runCheck(check(lines, 'exact'), lines.with(-1, '4999,no').join('\n')).reason).toBe(
+    expect(runCheck(check(lines, 'exact'), lines.with(lines.length - 1, '4999,no').join('\n')).reason).toBe(
       'Cell B5000 differs.',
     );
   });
@@ -102,7 +102,7 @@ describe('json-equals', () => {
   test('accepts any layout and key order', () => {
     fc.assert(
       fc.property(fc.dictionary(word, fc.jsonValue({ maxDepth: 2 })), (value) => {
-        const reversed = Object.fromEntries(Object.entries(value).reverse());
+        const reversed = Object.fromEntries(Object.entries(value).toReversed());
         expect(runCheck(check('', value), JSON.stringify(reversed, null, 2)).passed).toBe(true);
         expect(runCheck(check('', value), JSON.stringify({ ...value, EXTRA: null })).passed).toBe(false);
       }),

@@ -23,6 +23,7 @@ test('falls back to Windows-1252, not Latin-1', () => {
 
 test.each([
   ['a PNG', Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex'), /binary/],
+  ['a stray NUL', Buffer.from('a\r\nb\r\nsome text\0'), /0x00 on line 3/],
   ['zeros', new Uint8Array(64), /binary/],
   ['UTF-16 that is cut short', Buffer.from('\uFEFFab', 'utf16le').subarray(0, -1), /damaged/],
   ['17 MB', Buffer.alloc(17 * 2 ** 20, 'a'), /larger than 16 MB/],

@@ -23,7 +23,12 @@ export function decodeText(bytes: Uint8Array): string {
   } catch {
     throw new UnreadableError(`It starts as ${encoding.toUpperCase()} text, but is damaged or is not text.`);
   }
-  if (BINARY.test(text)) throw new UnreadableError('It holds binary data, not text.');
+  const binary = BINARY.exec(text);
+  if (binary) {
+    const line = withUnixLineEnds(text.slice(0, binary.index)).split('\n').length;
+    const code = binary[0].charCodeAt(0).toString(16).padStart(2, '0');
+    throw new UnreadableError(`It holds binary data, not text (the byte 0x${code} on line ${line}).`);
+  }
   return text;
 }
 
