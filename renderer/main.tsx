@@ -16,7 +16,12 @@ if (!root) throw new Error('The page has no #root element.');
 createRoot(root).render(
   <StrictMode>
     {/* The two options that are off would write inline style sheets. theme.css holds the variables. */}
-    <MantineProvider theme={theme} defaultColorScheme="auto" withCssVariables={false} withGlobalClasses={false}>
+    <MantineProvider
+      theme={theme}
+      defaultColorScheme="auto"
+      withCssVariables={false}
+      withGlobalClasses={false}
+    >
       <QueryClientProvider client={queryClient}>
         <Router hook={useHashAddress} searchHook={useHashSearch} hrefs={(href) => `#${href}`}>
           <Shell />

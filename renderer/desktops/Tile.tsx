@@ -24,7 +24,8 @@ export function Tile({ place: { desktop, live }, number, enlarged, hidden, onTog
   const watched = live && pageVisible && entry?.isIntersecting === true;
 
   useEffect(
-    () => (watched && host.current && still.current ? watch(desktop.id, host.current, still.current) : undefined),
+    () =>
+      watched && host.current && still.current ? watch(desktop.id, host.current, still.current) : undefined,
     [watched, desktop.id],
   );
 
@@ -54,7 +55,9 @@ export function Tile({ place: { desktop, live }, number, enlarged, hidden, onTog
             {!live ? 'Ended' : desktop.step ? `Step ${desktop.step}` : 'Setup'}
           </Badge>
           <Text size="xs" c="dimmed" truncate flex={1}>
-            {[desktop.policy, desktop.lastAction && describeAction(desktop.lastAction)].filter(Boolean).join(' · ')}
+            {[desktop.policy, desktop.lastAction && describeAction(desktop.lastAction)]
+              .filter(Boolean)
+              .join(' · ')}
           </Text>
           {desktop.task && (
             <Anchor component={Link} href={`/tasks/${desktop.task}`} fz="xs" flex="none">

@@ -2,7 +2,14 @@ import { expect, test } from 'vitest';
 import { type Place, seat } from './places.ts';
 
 function wallAfter(...moments: string[][]): string[] {
-  const wall = moments.reduce<Place[]>((places, ids) => seat(places, ids.map((id) => ({ id }))), []);
+  const wall = moments.reduce<Place[]>(
+    (places, ids) =>
+      seat(
+        places,
+        ids.map((id) => ({ id })),
+      ),
+    [],
+  );
   return wall.map(({ desktop, live }) => (live ? desktop.id : `(${desktop.id})`));
 }
 

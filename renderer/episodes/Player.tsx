@@ -52,15 +52,32 @@ export function Player({ steps, end }: { steps: ShownStep[]; end?: Screen }) {
       >
         <image href={imageOf(frame)} {...SCREEN} />
         {step && <ActionMarker action={step.action} />}
-        {step && <Caption text={describeAction(step.action)} low={!('at' in step.action && step.action.at.y > 700)} />}
+        {step && (
+          <Caption
+            text={describeAction(step.action)}
+            low={!('at' in step.action && step.action.at.y > 700)}
+          />
+        )}
       </svg>
 
       <Group gap="xs" wrap="nowrap" align="start" className={classes.bar}>
         <ActionIcon.Group>
-          <ActionIcon variant="default" aria-label="Previous step" title="Previous step (←)" disabled={index === 0} onClick={() => show(index - 1)}>
+          <ActionIcon
+            variant="default"
+            aria-label="Previous step"
+            title="Previous step (←)"
+            disabled={index === 0}
+            onClick={() => show(index - 1)}
+          >
             <ChevronLeft size={16} />
           </ActionIcon>
-          <ActionIcon variant="default" aria-label="Next step" title="Next step (→)" disabled={index === frames.length - 1} onClick={() => show(index + 1)}>
+          <ActionIcon
+            variant="default"
+            aria-label="Next step"
+            title="Next step (→)"
+            disabled={index === frames.length - 1}
+            onClick={() => show(index + 1)}
+          >
             <ChevronRight size={16} />
           </ActionIcon>
         </ActionIcon.Group>
@@ -75,15 +92,20 @@ export function Player({ steps, end }: { steps: ShownStep[]; end?: Screen }) {
         </div>
         {step && (
           <Text size="xs" c="dimmed" flex="none" mt={2}>
-            observe {formatDuration(step.timing.observeMs)} · decide {formatDuration(step.timing.decideMs)} · act{' '}
-            {formatDuration(step.timing.actMs)}
+            observe {formatDuration(step.timing.observeMs)} · decide {formatDuration(step.timing.decideMs)} ·
+            act {formatDuration(step.timing.actMs)}
           </Text>
         )}
       </Group>
 
       <div ref={strip} className={classes.strip}>
         {frames.map((each, at) => (
-          <UnstyledButton key={at} className={classes.frame} aria-current={at === index} onClick={() => show(at)}>
+          <UnstyledButton
+            key={at}
+            className={classes.frame}
+            aria-current={at === index}
+            onClick={() => show(at)}
+          >
             <img src={imageOf(each)} alt="" loading="lazy" />
             <Text size="xs" truncate>
               {steps[at] ? `${at + 1}. ${describeAction(steps[at].action)}` : 'End'}

@@ -11,10 +11,12 @@ interface Props {
   tools?: ReactNode;
   /** The content lays itself out and scrolls by itself. */
   flush?: boolean;
+  /** When this changes, the content starts again at its top. */
+  scrollKey?: string | null;
   children: ReactNode;
 }
 
-export function Page({ title, parent, tools, flush, children }: Props) {
+export function Page({ title, parent, tools, flush, scrollKey, children }: Props) {
   useDocumentTitle(`${title} · Proofdesk`);
   return (
     <>
@@ -34,7 +36,7 @@ export function Page({ title, parent, tools, flush, children }: Props) {
         </Group>
         <Group gap="xs">{tools}</Group>
       </header>
-      <div className={classes.content} data-flush={flush || undefined}>
+      <div key={scrollKey} className={classes.content} data-flush={flush || undefined}>
         {children}
       </div>
     </>

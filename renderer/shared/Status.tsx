@@ -1,5 +1,16 @@
-import { Badge, Loader } from '@mantine/core';
-import { Ban, Check, CirclePause, EyeOff, type LucideIcon, Minus, TriangleAlert, X } from 'lucide-react';
+import { Badge } from '@mantine/core';
+import {
+  Ban,
+  Check,
+  CirclePause,
+  Clock,
+  EyeOff,
+  type LucideIcon,
+  Minus,
+  Play,
+  TriangleAlert,
+  X,
+} from 'lucide-react';
 import { inWords } from './format.ts';
 
 const looks = {
@@ -10,22 +21,19 @@ const looks = {
   proven: ['green', Check],
   rejected: ['red', X],
   unproven: ['gray', Minus],
-  running: ['blue', undefined],
-  done: ['green', Check],
+  queued: ['gray', Clock],
+  running: ['blue', Play],
+  succeeded: ['green', Check],
   failed: ['red', X],
   cancelled: ['gray', Ban],
   interrupted: ['yellow', CirclePause],
-} satisfies Record<string, [string, LucideIcon | undefined]>;
+} satisfies Record<string, [string, LucideIcon]>;
 
 /** Every state has a word and a shape as well as a colour. */
 export function Status({ is }: { is: keyof typeof looks }) {
   const [color, Icon] = looks[is];
   return (
-    <Badge
-      color={color}
-      miw="max-content"
-      leftSection={Icon ? <Icon size={12} strokeWidth={3} /> : <Loader size={10} />}
-    >
+    <Badge color={color} miw="max-content" leftSection={<Icon size={12} strokeWidth={3} />}>
       {inWords(is)}
     </Badge>
   );

@@ -3,11 +3,11 @@ import { useSearchParams } from 'wouter';
 type Changes = Record<string, string | number | undefined>;
 
 /** State that lives in the address, so that it survives a reload and can be linked to. */
-export function useAddressState(): [URLSearchParams, (changes: Changes) => void] {
+export function useAddressState() {
   const [params, setParams] = useSearchParams();
-  const change = (changes: Changes) =>
-    setParams(withChanges(params, changes), { replace: true });
-  return [params, change];
+  const change = (changes: Changes, options = { replace: true }) =>
+    setParams(withChanges(params, changes), options);
+  return [params, change] as const;
 }
 
 export function withChanges(params: URLSearchParams, changes: Changes): URLSearchParams {

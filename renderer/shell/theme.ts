@@ -10,7 +10,7 @@ export const theme = createTheme({
     SegmentedControl: small,
     TextInput: small,
     Kbd: small,
-    Pagination: { defaultProps: { size: 'sm' } },
+    Checkbox: small,
     Text: { defaultProps: { size: 'sm' } },
     Anchor: { defaultProps: { inherit: true } },
     Badge: { defaultProps: { variant: 'light', radius: 'sm', tt: 'none', fw: 600 } },

@@ -38,16 +38,14 @@ export function VerifierGraph({ verifier }: { verifier: Verifier }) {
   const { nodes, edges } = useMemo(() => {
     const { boxes, links } = layOut(verifier);
     return {
-      nodes: boxes.map(
-        ({ node, x, y, width, height }): GraphNode => ({
-          id: node.id,
-          type: 'verifier',
-          position: { x, y },
-          width,
-          height,
-          data: { node, root: node.id === verifier.root },
-        }),
-      ),
+      nodes: boxes.map(({ node, x, y, width, height }): GraphNode => ({
+        id: node.id,
+        type: 'verifier',
+        position: { x, y },
+        width,
+        height,
+        data: { node, root: node.id === verifier.root },
+      })),
       edges: links.map((link, index) => ({ id: String(index), ...link, selectable: false })),
     };
   }, [verifier]);
@@ -78,8 +76,8 @@ export function VerifierGraph({ verifier }: { verifier: Verifier }) {
           <NodeDetails node={selected} />
         ) : (
           <Text c="dimmed">
-            The verifier collects evidence on the left, checks it, and combines the results on the right. Guards
-            fail an episode that changed anything else. Select a node to see what it expects.
+            The verifier collects evidence on the left, checks it, and combines the results on the right.
+            Guards fail an episode that changed anything else. Select a node to see what it expects.
           </Text>
         )}
       </section>
@@ -90,7 +88,8 @@ export function VerifierGraph({ verifier }: { verifier: Verifier }) {
 function NodeDetails({ node }: { node: VerifierNode }) {
   const { kind, title } = describeNode(node);
   const facts = Object.entries(nodeDetails(node)).map(
-    ([name, value]) => [name, value === undefined ? undefined : <Verbatim key={name}>{value}</Verbatim>] as const,
+    ([name, value]) =>
+      [name, value === undefined ? undefined : <Verbatim key={name}>{value}</Verbatim>] as const,
   );
   return (
     <>

@@ -1,9 +1,10 @@
-import type { Selector, SetupStep, SolutionStep } from '../../app/model/task.ts';
+import type { Selector, SolutionStep } from '../../app/model/task.ts';
 import type { Check, Guard, VerifierNode } from '../../app/model/verifier.ts';
+import type { SetupStepView } from '../../app/server/task-view.ts';
 import { quote } from '../shared/action.ts';
 import { countOf, inWords, shortPath } from '../shared/format.ts';
 
-export function describeSetup(step: SetupStep): string {
+export function describeSetup(step: SetupStepView): string {
   switch (step.do) {
     case 'write':
       return `Write ${shortPath(step.path)}`;
@@ -37,13 +38,19 @@ export function describeNode(node: VerifierNode): { kind: string; title: string 
         title: node.source.kind === 'tree' ? 'Accessibility tree' : shortPath(node.source.path),
       };
     case 'read':
-      return { kind: 'Read', title: { text: 'Text', csv: 'CSV', json: 'JSON', ini: 'INI', workbook: 'Workbook' }[node.as] };
+      return {
+        kind: 'Read',
+        title: { text: 'Text', csv: 'CSV', json: 'JSON', ini: 'INI', workbook: 'Workbook' }[node.as],
+      };
     case 'check':
       return { kind: `Check ${node.check.kind}`, title: node.label };
     case 'guard':
       return { kind: `Guard ${node.guard.kind}`, title: node.label };
     case 'combine':
-      return { kind: 'Combine', title: node.op === 'not' ? 'Not' : `${inWords(node.op)} of ${node.inputs.length}` };
+      return {
+        kind: 'Combine',
+        title: node.op === 'not' ? 'Not' : `${inWords(node.op)} of ${node.inputs.length}`,
+      };
   }
 }
 
@@ -60,15 +67,24 @@ function checkDetails(check: Check): Details {
     case 'table-equals':
       return { 'Row order': check.rowOrder, [countOf(check.rows.length, 'row')]: lines(check.rows) };
     case 'json-equals':
-      return { Pointer: check.pointer || '(the whole document)', Value: JSON.stringify(check.value, null, 2) };
+      return {
+        Pointer: check.pointer || '(the whole document)',
+        Value: JSON.stringify(check.value, null, 2),
+      };
     case 'setting-equals':
       return { Section: check.section, Key: check.key, Value: check.value, 'While unset': check.unset };
     case 'cells': {
-      const cells = Object.entries(check.cells).map(([address, cell]) => `${address} ${JSON.stringify(cell)}`);
+      const cells = Object.entries(check.cells).map(
+        ([address, cell]) => `${address} ${JSON.stringify(cell)}`,
+      );
       return { Sheet: check.sheet, Cells: cells.join('\n') };
     }
     case 'sheet-equals':
-      return { Sheet: check.sheet, 'Row order': check.rowOrder, [countOf(check.rows.length, 'row')]: lines(check.rows) };
+      return {
+        Sheet: check.sheet,
+        'Row order': check.rowOrder,
+        [countOf(check.rows.length, 'row')]: lines(check.rows),
+      };
     case 'sheet-names':
       return { Sheets: check.names.join('\n') };
   }
@@ -87,7 +103,10 @@ export function nodeDetails(node: VerifierNode): Details {
   switch (node.type) {
     case 'collect':
       if (node.source.kind === 'tree') return {};
-      return { Path: node.source.path, Skips: node.source.kind === 'folder' ? node.source.skip?.join('\n') : undefined };
+      return {
+        Path: node.source.path,
+        Skips: node.source.kind === 'folder' ? node.source.skip?.join('\n') : undefined,
+      };
     case 'read':
       return { Input: node.input };
     case 'check':

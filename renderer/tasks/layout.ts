@@ -25,7 +25,13 @@ export function layOut({ nodes }: Verifier): { boxes: Box[]; links: { source: st
   );
 
   const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 16, ranksep: 36 });
-  const boxes = [...byId.values()].map((node) => ({ node, x: 0, y: 0, width: WIDTHS[node.type], height: HEIGHT }));
+  const boxes = [...byId.values()].map((node) => ({
+    node,
+    x: 0,
+    y: 0,
+    width: WIDTHS[node.type],
+    height: HEIGHT,
+  }));
   for (const box of boxes) graph.setNode(box.node.id, box);
   const reads = nodes.some((node) => node.type === 'read');
   for (const { source, target } of links) {
@@ -36,5 +42,8 @@ export function layOut({ nodes }: Verifier): { boxes: Box[]; links: { source: st
   layout(graph);
 
   // dagre writes each box's centre into it.
-  return { boxes: boxes.map((box) => ({ ...box, x: box.x - box.width / 2, y: box.y - box.height / 2 })), links };
+  return {
+    boxes: boxes.map((box) => ({ ...box, x: box.x - box.width / 2, y: box.y - box.height / 2 })),
+    links,
+  };
 }

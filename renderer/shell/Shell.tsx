@@ -1,0 +1,98 @@
+import { Alert, Group, NavLink, Stack, Text, UnstyledButton } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { ChartLine, Compass, Film, ListChecks, Monitor, Play, Unplug } from 'lucide-react';
+import { Link, Route, Switch, useLocation } from 'wouter';
+import { Desktops } from '../desktops/Desktops.tsx';
+import { api } from '../engine/client.ts';
+import { useJobs } from '../engine/jobs.ts';
+import { useChanges } from '../engine/useChanges.ts';
+import { Episode } from '../episodes/Episode.tsx';
+import { Episodes } from '../episodes/Episodes.tsx';
+import { Home } from '../home/Home.tsx';
+import { Empty, TO_THE_LOOP } from '../shared/Empty.tsx';
+import { JobProgress } from '../shared/JobProgress.tsx';
+import { Task } from '../tasks/Task.tsx';
+import { Tasks } from '../tasks/Tasks.tsx';
+import { Training } from '../training/Training.tsx';
+import classes from './Shell.module.css';
+
+export function Shell() {
+  const { lost } = useChanges();
+  return (
+    <div className={classes.shell}>
+      <Sidebar />
+      <main className={classes.main}>
+        {lost && (
+          <Alert color="yellow" icon={<Unplug size={16} />} radius={0} p="xs" flex="none">
+            There is no connection to the engine, so this page may be out of date. Run <code>npm start</code>{' '}
+            and, if this notice stays, open the address that it prints.
+          </Alert>
+        )}
+        <Switch>
+          <Route path="/" component={Home} />
+          <Route path="/desktops" component={Desktops} />
+          <Route path="/tasks" component={Tasks} />
+          <Route path="/tasks/:id">{({ id }) => <Task key={id} id={id} />}</Route>
+          <Route path="/episodes" component={Episodes} />
+          <Route path="/episodes/:id">{({ id }) => <Episode key={id} id={id} />}</Route>
+          <Route path="/training/:id?">{({ id }) => <Training id={id} />}</Route>
+          <Route>
+            <Empty icon={Compass} title="There is no such page" link={TO_THE_LOOP}>
+              Choose a screen on the left.
+            </Empty>
+          </Route>
+        </Switch>
+      </main>
+    </div>
+  );
+}
+
+function Sidebar() {
+  const [path] = useLocation();
+  const summary = useQuery(api.summary.queryOptions()).data;
+  const live = useQuery(api.desktops.live.queryOptions(undefined, { select: ({ length }) => length })).data;
+  const running = useJobs().data?.find(({ status }) => status === 'running');
+  const screens = [
+    { title: 'Home', href: '/', icon: Play },
+    { title: 'Desktops', href: '/desktops', icon: Monitor, count: live },
+    { title: 'Tasks', href: '/tasks', icon: ListChecks, count: summary?.tasks.total },
+    { title: 'Episodes', href: '/episodes', icon: Film, count: summary?.episodes },
+    { title: 'Training', href: '/training', icon: ChartLine, count: summary?.runs },
+  ];
+  return (
+    <nav aria-label="Screens" className={classes.sidebar}>
+      <Group gap={8} px={8} pt={4} pb={12}>
+        <img src="/icon.svg" alt="" width={22} height={22} />
+        <Text size="md" fw={600}>
+          Proofdesk
+        </Text>
+      </Group>
+      {screens.map(({ title, href, icon: Icon, count }) => (
+        <NavLink
+          key={href}
+          component={Link}
+          href={href}
+          label={title}
+          className={classes.link}
+          aria-current={`/${path.split('/')[1]}` === href ? 'page' : undefined}
+          leftSection={<Icon size={16} />}
+          rightSection={
+            <Text size="xs" c="dimmed">
+              {count ? count.toLocaleString() : ''}
+            </Text>
+          }
+        />
+      ))}
+      <Stack mt="auto" gap="sm" p={8}>
+        {running && (
+          <UnstyledButton component={Link} href="/" aria-label="The running job">
+            <JobProgress job={running} compact />
+          </UnstyledButton>
+        )}
+        <Text size="xs" c="dimmed" truncate title={summary?.workspace}>
+          {summary && `Workspace: ${summary.workspace.split(/[\\/]/).at(-1)}`}
+        </Text>
+      </Stack>
+    </nav>
+  );
+}
