@@ -13,7 +13,7 @@ function refresher(restMs: number, ...filters: QueryFilters[]): () => void {
     await queryClient.cancelQueries(filter);
     await queryClient.invalidateQueries(filter);
   };
-  return coalesce(async () => void (await Promise.all(filters.map(refresh))), restMs);
+  return coalesce(() => Promise.all(filters.map(refresh)), restMs);
 }
 
 const summary = api.summary.pathFilter();

@@ -21,7 +21,7 @@ export function Episode({ id }: { id: string }) {
   const query = useQuery(api.episodes.get.queryOptions({ id }));
   return (
     <Page
-      title={id}
+      title={`Episode ${id.slice(0, 8)}`}
       parent={{ title: 'Episodes', href: addressOf('/episodes', filter) }}
       tools={<NextButton id={id} filter={filter} />}
       flush

@@ -88,12 +88,13 @@ export function Episodes() {
 
 function EpisodeTable({ episodes, filter }: { episodes: ReviewedSummary[]; filter: Filter }) {
   return (
-    <Table layout="fixed" horizontalSpacing="md" miw={920} stickyHeader highlightOnHover>
+    <Table layout="fixed" horizontalSpacing="sm" miw={1040} stickyHeader highlightOnHover>
       <Table.Thead>
         <Table.Tr>
           <Table.Th>Instruction</Table.Th>
           <Table.Th w={106}>Purpose</Table.Th>
-          <Table.Th w={72} ta="right">
+          <Table.Th w={130}>Policy</Table.Th>
+          <Table.Th w={76} ta="right">
             Steps
           </Table.Th>
           <Table.Th w={104} ta="right">
@@ -115,6 +116,11 @@ function EpisodeTable({ episodes, filter }: { episodes: ReviewedSummary[]; filte
               </Text>
             </Table.Td>
             <Table.Td>{episode.purpose}</Table.Td>
+            <Table.Td>
+              <Text truncate title={episode.policy ?? undefined}>
+                {episode.policy ?? 'withheld'}
+              </Text>
+            </Table.Td>
             <Table.Td ta="right">{episode.steps}</Table.Td>
             <Table.Td ta="right">{formatDuration(episode.durationMs)}</Table.Td>
             <Table.Td>{formatTime(episode.startedAt)}</Table.Td>

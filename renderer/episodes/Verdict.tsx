@@ -56,7 +56,13 @@ function CheckLine({ check, label }: { check: CheckResult; label: string }) {
         <Text size="xs" c="dimmed">
           {check.reason}
         </Text>
-        <Facts facts={{ Expected: verbatim(check.expected), Found: verbatim(check.found) }} />
+        <Facts
+          facts={
+            check.expected === check.found
+              ? { Found: verbatim(check.found) }
+              : { Expected: verbatim(check.expected), Found: verbatim(check.found) }
+          }
+        />
       </Stack>
     </Group>
   );

@@ -87,7 +87,7 @@ export function Tasks() {
 
 function TaskTable({ tasks }: { tasks: TaskSummary[] }) {
   return (
-    <Table layout="fixed" horizontalSpacing="md" miw={760} stickyHeader highlightOnHover>
+    <Table layout="fixed" horizontalSpacing="sm" miw={760} stickyHeader highlightOnHover>
       <Table.Thead>
         <Table.Tr>
           <Table.Th>Instruction</Table.Th>

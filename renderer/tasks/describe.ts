@@ -35,7 +35,10 @@ export function describeNode(node: VerifierNode): { kind: string; title: string 
     case 'collect':
       return {
         kind: `Collect ${node.source.kind}`,
-        title: node.source.kind === 'tree' ? 'Accessibility tree' : shortPath(node.source.path),
+        title:
+          node.source.kind === 'tree'
+            ? 'Accessibility tree'
+            : shortPath(node.source.path).replace(/^~$/, 'The home folder'),
       };
     case 'read':
       return {
