@@ -147,7 +147,7 @@ export class DesktopPool {
 
   #start(): Promise<Ready> {
     const starting = this.#open();
-    const settled = Promise.allSettled([starting]).then(() => this.#starting.delete(settled));
+    const settled: Promise<unknown> = Promise.allSettled([starting]).then(() => this.#starting.delete(settled));
     this.#starting.add(settled);
     return starting;
   }

@@ -25,7 +25,9 @@ RUN gcc -std=gnu17 -D_GNU_SOURCE -O3 -s -Wall -Wextra -o /proofdesk-probe /probe
 FROM applications
 # The agent and the screen server are different users, so that the agent cannot signal the server.
 # LibreOffice needs a real user entry, and restarts itself once unless it finds a profile.
-RUN (userdel ubuntu 2>/dev/null || true) \
+# A layer rounds its folders' times, which voids a font cache made in it: every session would scan the fonts.
+RUN fc-cache --force --system-only \
+ && (userdel ubuntu 2>/dev/null || true) \
  && useradd --uid 1000 --home-dir /home/user --no-create-home --shell /bin/bash user \
  && useradd --uid 1001 --home-dir /nonexistent --no-create-home --shell /usr/sbin/nologin screen \
  && dbus-uuidgen > /etc/machine-id \

@@ -59,7 +59,7 @@ export const toggleSetting = editorFamily({
       difficulty: toggles.length > 1 ? 'hard' : 'easy',
       solution: toggles.flatMap(({ menu, item }) => [
         click({ role: 'menu', name: menu }),
-        click({ role: 'check menu item', name: item }),
+        click({ name: item }),
       ]),
       mayChange: [],
     };

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { DEPTH_LIMIT = 200, WINDOW_WAIT_MS = 2000 };
+enum { DEPTH_LIMIT = 200, WINDOW_WAIT_MS = 2000, CLIENT_SHIFT = 18 };
 
 static const char *const WRITABLE[] = {"/home", "/tmp", "/dev/mqueue"};
 static const char *const SHARED_OBJECTS[] = {"/proc/sysvipc/shm", "/proc/sysvipc/sem", "/proc/sysvipc/msg"};
@@ -50,8 +50,11 @@ static bool windows_are_gone(void) {
     Window root, parent, *children;
     unsigned count;
     if (!XQueryTree(display, DefaultRootWindow(display), &root, &parent, &children, &count)) return false;
+    /* The server keeps a window of its own for the clipboard. Its ids have the root's high bits. */
+    unsigned left = 0;
+    for (unsigned i = 0; i < count; i++) left += children[i] >> CLIENT_SHIFT != root >> CLIENT_SHIFT;
     XFree(children);
-    if (count == 0) return true;
+    if (left == 0) return true;
   }
   return false;
 }

@@ -20,7 +20,14 @@ enum {
   SAMPLE_STEP = 14,
 };
 
-enum { STATE_EDITABLE = 7, STATE_SELECTED = 23, STATE_SENSITIVE = 24, STATE_SHOWING = 25, STATE_MANAGES = 31 };
+enum {
+  STATE_EDITABLE = 7,
+  STATE_ENABLED = 8,
+  STATE_SELECTED = 23,
+  STATE_SENSITIVE = 24,
+  STATE_SHOWING = 25,
+  STATE_MANAGES = 31,
+};
 
 static const struct {
   int bit;
@@ -150,7 +157,10 @@ static void on_child_count(Node *node, DBusMessageIter *answer) {
 
 static void on_name(Node *node, DBusMessageIter *answer) {
   DBusMessageIter value;
-  if (enter(answer, DBUS_TYPE_VARIANT, &value)) node->name = take_text(&value);
+  if (!enter(answer, DBUS_TYPE_VARIANT, &value) || !(node->name = take_text(&value))) return;
+  /* Some menus pad their labels. Elsewhere a space may be part of a file's name. */
+  if (strstr(node->role, "menu"))
+    for (char *end = node->name + strlen(node->name); end > node->name && end[-1] == ' ';) *--end = '\0';
 }
 
 static void on_text(Node *node, DBusMessageIter *answer) { node->text = take_text(answer); }
@@ -211,7 +221,9 @@ static void list_nodes(cJSON *list, const Node *node, int parent, int *count) {
     cJSON *states = cJSON_AddArrayToObject(item, "states");
     for (size_t i = 0; i < sizeof STATE_NAMES / sizeof *STATE_NAMES; i++)
       if (has(node, STATE_NAMES[i].bit)) cJSON_AddItemToArray(states, cJSON_CreateString(STATE_NAMES[i].name));
-    if (!has(node, STATE_SENSITIVE)) cJSON_AddItemToArray(states, cJSON_CreateString("disabled"));
+    /* LibreOffice calls its documents enabled, but not sensitive. */
+    if (!has(node, STATE_SENSITIVE) && !has(node, STATE_ENABLED))
+      cJSON_AddItemToArray(states, cJSON_CreateString("disabled"));
     cJSON_AddItemToObject(item, "box", cJSON_CreateIntArray(node->box, 4));
     cJSON_AddNumberToObject(item, "parent", parent);
     parent = (*count)++;
