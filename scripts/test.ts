@@ -47,6 +47,7 @@ const stages: Stage[] = [
     name: 'unit',
     async run(setup) {
       await ensurePython(setup);
+      await ensureWorkbench(setup);
       return tool('vitest/vitest.mjs', 'run', '--project', 'unit');
     },
   },

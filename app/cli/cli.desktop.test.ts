@@ -8,6 +8,7 @@ import { ensureEngine } from '../desktop/engine.ts';
 import { ensureImage } from '../desktop/image.ts';
 import { readAddress } from '../engine/address.ts';
 import { defaultSetupContext } from '../setup/context.ts';
+import { PROJECT } from '../setup/folders.js';
 import { Workspace } from '../store/workspace.ts';
 import { runCli, startCli } from '../testing/cli.ts';
 import { proofRecord, taskRecord, temporaryFolder } from '../testing/records.ts';
@@ -62,6 +63,14 @@ test('tasks made from a folder pass with their solutions and fail untouched', as
   expect(idle.stdout).toContain('0.0% success (0 passed, 2 failed, 0 invalid)');
 });
 
+test('the example task of the manual is proven', async () => {
+  const file = join(PROJECT, 'fixtures', 'tasks', 'add-pears.json');
+  expect(await runCli(temporaryFolder(), 'prove', file)).toMatchObject({
+    status: 0,
+    json: { verdict: 'proven', findings: [] },
+  });
+});
+
 test('a task file whose solution fails is rejected with exit status 1', async () => {
   const file = join(temporaryFolder(), 'task.json');
   writeFileSync(file, `\uFEFF${JSON.stringify(taskRecord())}`, 'utf16le');
@@ -104,6 +113,21 @@ test('a rollout can be watched, leaves no container after Ctrl+C, and resumes wh
   expect((await runCli(dir, 'jobs', 'resume', job)).json.episodes).toHaveLength(4);
   using workspace = Workspace.open(dir);
   expect(workspace.episodes.count()).toBe(4);
+});
+
+test('Ctrl+C while the first desktops are still starting leaves none', async () => {
+  const { child, ended } = startCli(
+    workspaceProvenOn(image),
+    'rollout',
+    '--policy',
+    'noop',
+    '--repeat',
+    '50',
+  );
+  await vi.waitUntil(async () => (await containersOf(child.pid)).length > 0, { ...PATIENCE, interval: 10 });
+  child.kill('SIGINT');
+  expect((await ended).status).toBe(2);
+  expect(await containersOf(child.pid)).toEqual([]);
 });
 
 function workspaceProvenOn(provenImage: string): string {

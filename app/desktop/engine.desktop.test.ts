@@ -38,7 +38,8 @@ describe.runIf(possible)('the private engine (needs root, dockerd and no Docker 
     onTestFinished(() => stopEngine(folder));
     writeFileSync(join(folder, 'data'), 'a file where the engine wants a folder');
     await expect(ensureEngine(recordingSetup(), { endpoints: [], folder })).rejects.toThrow(
-      /did not come up[^]*not a directory[^]*DOCKER_HOST/,
+      // Each version of dockerd has its own words for this, but all name the path.
+      new RegExp(`did not come up[^]*${join(folder, 'data')}[^]*DOCKER_HOST`),
     );
   });
 });

@@ -1,6 +1,5 @@
 import type Dockerode from 'dockerode';
 import { createInterface } from 'node:readline';
-import { stripVTControlCharacters } from 'node:util';
 import { z } from 'zod';
 import type { SetupContext } from '../setup/context.ts';
 import { followOutput } from '../setup/progress.js';
@@ -39,7 +38,7 @@ export async function followEngine(
       const event = eventSchema.parse(JSON.parse(line));
       const failure = event.errorDetail?.message ?? event.error;
       if (failure) throw new Error(`${failure}\n${output.tail()}`.trim());
-      output.add(stripVTControlCharacters(event.stream ?? `${event.status ?? ''} ${event.progress ?? ''}`));
+      output.add(event.stream ?? `${event.status ?? ''} ${event.progress ?? ''}`);
       image = event.aux?.ID ?? image;
     }
     setup.signal?.throwIfAborted();

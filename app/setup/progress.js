@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 /**
  * @typedef {object} Reporter
  * @property {(message: string) => void} say Tells the user what is going on.
@@ -23,7 +25,9 @@ export function followOutput(reporter) {
   return {
     /** @param {string} text */
     add: (text) => {
-      const added = text.split(/[\r\n]+/).map((line) => line.trim());
+      const added = stripVTControlCharacters(text)
+        .split(/[\r\n]+/)
+        .map((line) => line.trim());
       lines = [...lines, ...added.filter(Boolean)].slice(-KEPT_LINES);
     },
     tail: () => lines.join('\n'),

@@ -19,7 +19,10 @@ export function makeWorkspaceFolder(dir: string): void {
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
   } catch (error) {
-    throw new UserError(`${dir} cannot be used as a workspace folder: ${messageOf(error)}`);
+    const isFile = (error as NodeJS.ErrnoException).code === 'EEXIST';
+    throw new UserError(
+      `${dir} cannot be used as a workspace folder: ${isFile ? 'it is a file.' : messageOf(error)}`,
+    );
   }
 }
 
