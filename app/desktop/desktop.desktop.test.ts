@@ -37,7 +37,14 @@ describe('input', () => {
     await openEditor(desktop);
     // More different characters than there are spare keys to put them on.
     const chinese = Array.from({ length: 120 }, (_, index) => String.fromCodePoint(0x4e00 + index)).join('');
-    const texts = ['if a<b', " it's ", 'naïve 中 → 🌱', '\n\t"$HOME" `x` \\|~', chinese, 'Pear, 12. '.repeat(200)];
+    const texts = [
+      'if a<b',
+      " it's ",
+      'naïve 中 → 🌱',
+      '\n\t"$HOME" `x` \\|~',
+      chinese,
+      'Pear, 12. '.repeat(200),
+    ];
     await press(desktop, 'Caps_Lock');
     for (const text of texts) await desktop.act({ type: 'type', text });
     await press(desktop, 'Ctrl+S');
@@ -105,6 +112,19 @@ describe('observing', () => {
     expect(Buffer.compare(png, before.png)).not.toBe(0);
     expect(await sharp(png).metadata()).toMatchObject({ format: 'png', width: 1280, height: 800 });
     expect(Buffer.compare(await thumbnailOf(png), thumbnail)).toBe(0);
+  });
+
+  test("Calc's elements are where the tree says, whether Calc or GTK draws them", async () => {
+    await using lease = await services.pool.lease();
+    const { desktop } = lease;
+    await desktop.setUp([{ do: 'launch', argv: ['localc'], window: 'Calc' }]);
+    const all = async (name) => (await desktop.observe()).tree.filter((node) => node.name === name);
+    const click = (node) => desktop.act({ type: 'click', at: centreOf(node), button: 'left', count: 1 });
+    expect(await all('File')).toHaveLength(1);
+    await click((await all('Bold'))[0]);
+    expect((await all('Bold'))[0].states).toContain('checked');
+    await click((await desktop.observe()).tree.find(({ text }) => text === 'A1'));
+    expect((await desktop.observe()).tree.find(({ text }) => text === 'A1').states).toContain('focused');
   });
 
   test('a file that is written two seconds late is there for grading', async () => {

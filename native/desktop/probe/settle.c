@@ -14,7 +14,9 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { LOOK_MS = 8, BUSY_LIMIT_MS = 20000, GRACE_MS = 50, NO_TIMER = -1, TIMER_UNKNOWN = -2 };
+/* A look costs about a millisecond, so a wait for a timer takes fewer. */
+enum { LOOK_MS = 8, TIMER_LOOK_MS = 32 };
+enum { BUSY_LIMIT_MS = 20000, GRACE_MS = 50, NO_TIMER = -1, TIMER_UNKNOWN = -2 };
 
 typedef struct {
   bool running, timer;
@@ -118,8 +120,8 @@ static Activity look(long horizon_ms) {
 bool settle(long horizon_ms, long patience_ms) {
   XSync(display, False);
   Activity last = {.running = true};
-  long quiet_ms = 0, waited_ms = 0;
-  for (long start = now_ms(); now_ms() - start < BUSY_LIMIT_MS; pause_ms(LOOK_MS)) {
+  long quiet_ms = 0, waited_ms = 0, gap_ms = 0;
+  for (long start = now_ms(); now_ms() - start < BUSY_LIMIT_MS; pause_ms(gap_ms)) {
     reap();
     bool drew = screen_changed();
     Activity now = look(horizon_ms);
@@ -127,7 +129,8 @@ bool settle(long horizon_ms, long patience_ms) {
     if (drew) quiet_ms = 0;
     if (still && (!now.timer || quiet_ms > horizon_ms + GRACE_MS || waited_ms > patience_ms)) return true;
     /* Time counts only while nothing waits for the processor, so load cannot end a step early. */
-    if (!now.running) quiet_ms += LOOK_MS, waited_ms += LOOK_MS;
+    if (!now.running) quiet_ms += gap_ms, waited_ms += gap_ms;
+    gap_ms = still ? TIMER_LOOK_MS : LOOK_MS;
     last = now;
   }
   return false;

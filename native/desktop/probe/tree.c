@@ -49,7 +49,8 @@ typedef struct Node {
   uint32_t states;
   int32_t box[4];
   int depth; /* 0 for the registry, 1 for an application, 2 for a window */
-  struct Node *first, *last, *next;
+  bool in_root_pane;
+  struct Node *parent, *first, *last, *next;
 } Node;
 
 typedef void (*Handler)(Node *, DBusMessageIter *);
@@ -127,7 +128,7 @@ static void on_child(Node *parent, DBusMessageIter *answer) {
   bool repeated = parent->last && strcmp(parent->last->path, path) == 0 && strcmp(parent->last->bus, bus) == 0;
   if (repeated || node_count == NODE_LIMIT || strcmp(path, "/org/a11y/atspi/null") == 0) return;
   Node *node = &nodes[node_count++];
-  *node = (Node){.bus = strdup(bus), .path = strdup(path), .depth = parent->depth + 1};
+  *node = (Node){.bus = strdup(bus), .path = strdup(path), .depth = parent->depth + 1, .parent = parent};
   if (parent->last) parent->last->next = node;
   else parent->first = node;
   parent->last = node;
@@ -171,14 +172,22 @@ static void on_box(Node *node, DBusMessageIter *answer) {
   for (int i = 0; i < 4; i++) take(&box, DBUS_TYPE_INT32, &node->box[i]);
 }
 
+static void ask_box(Node *node) {
+  uint32_t on_screen = 0;
+  ask(node, on_box, ATSPI "Component", "GetExtents", DBUS_TYPE_UINT32, &on_screen, DBUS_TYPE_INVALID);
+}
+
+static bool is_root_pane(const Node *node) { return node->role && strcmp(node->role, "root pane") == 0; }
+
 static void on_role(Node *node, DBusMessageIter *answer) {
   if (!(node->role = take_text(answer))) return;
-  uint32_t on_screen = 0;
+  /* LibreOffice lists its menus a second time, in a menu bar that it does not draw. */
+  if (is_root_pane(node->parent) && strcmp(node->role, "menu bar") == 0) return;
   int32_t from = 0, to = -1;
-  if (!role_in(node, LAYOUT_ROLES)) {
-    ask(node, on_box, ATSPI "Component", "GetExtents", DBUS_TYPE_UINT32, &on_screen, DBUS_TYPE_INVALID);
-    ask_property(node, on_name, "Name");
-  }
+  node->in_root_pane = node->parent->in_root_pane || is_root_pane(node);
+  if (is_root_pane(node)) ask_box(node->parent);
+  if (node->in_root_pane || !role_in(node, LAYOUT_ROLES)) ask_box(node);
+  if (!role_in(node, LAYOUT_ROLES)) ask_property(node, on_name, "Name");
   if (role_in(node, TEXT_ROLES) && (has(node, STATE_EDITABLE) || strcmp(node->role, "table cell") != 0))
     ask(node, on_text, ATSPI "Text", "GetText", DBUS_TYPE_INT32, &from, DBUS_TYPE_INT32, &to, DBUS_TYPE_INVALID);
   bool closed_menu = strcmp(node->role, "menu") == 0 && !has(node, STATE_SELECTED) && node->depth > 3;
@@ -205,14 +214,28 @@ static void take_answer(DBusMessage *message) {
     handler(questions[index].node, &answer);
 }
 
-static bool is_listed(const Node *node) {
-  const int32_t *box = node->box;
-  return node->role && box[2] > 0 && box[3] > 0 && box[0] < DisplayWidth(display, 0) &&
-         box[1] < DisplayHeight(display, 0) && (long)box[0] + box[2] > 0 && (long)box[1] + box[3] > 0;
+/* LibreOffice places what it draws itself as if its window had no menu bar, and the GTK widgets among that
+ * rightly. Each border shows as an element that fills its parent and yet lies higher or lower. Returns how
+ * far too high an element claims to be, given the same for its parent. */
+static long misplacement(const Node *node, long of_parent) {
+  if (!node->in_root_pane) return 0;
+  const int32_t *box = node->box, *outer = node->parent->box;
+  long lower = (long)box[1] - outer[1];
+  if (box[0] != outer[0] || box[2] != outer[2] || box[3] < outer[3]) return of_parent;
+  if (is_root_pane(node) && box[3] == outer[3]) return of_parent - lower;
+  return lower == of_parent ? 0 : of_parent;
 }
 
-static void list_nodes(cJSON *list, const Node *node, int parent, int *count) {
-  if (is_listed(node)) {
+static bool is_listed(const Node *node, const int32_t *box) {
+  return node->role && !role_in(node, LAYOUT_ROLES) && box[2] > 0 && box[3] > 0 &&
+         box[0] < DisplayWidth(display, 0) && box[1] < DisplayHeight(display, 0) &&
+         (long)box[0] + box[2] > 0 && (long)box[1] + box[3] > 0;
+}
+
+static void list_nodes(cJSON *list, const Node *node, int parent, long too_high, int *count) {
+  too_high = misplacement(node, too_high);
+  const int32_t box[4] = {node->box[0], (int32_t)(node->box[1] + too_high), node->box[2], node->box[3]};
+  if (is_listed(node, box)) {
     cJSON *item = cJSON_CreateObject();
     cJSON_AddItemToArray(list, item);
     cJSON_AddStringToObject(item, "role", node->role);
@@ -224,11 +247,12 @@ static void list_nodes(cJSON *list, const Node *node, int parent, int *count) {
     /* LibreOffice calls its documents enabled, but not sensitive. */
     if (!has(node, STATE_SENSITIVE) && !has(node, STATE_ENABLED))
       cJSON_AddItemToArray(states, cJSON_CreateString("disabled"));
-    cJSON_AddItemToObject(item, "box", cJSON_CreateIntArray(node->box, 4));
+    cJSON_AddItemToObject(item, "box", cJSON_CreateIntArray(box, 4));
     cJSON_AddNumberToObject(item, "parent", parent);
     parent = (*count)++;
   }
-  for (const Node *child = node->first; child; child = child->next) list_nodes(list, child, parent, count);
+  for (const Node *child = node->first; child; child = child->next)
+    list_nodes(list, child, parent, too_high, count);
 }
 
 void close_tree(void) {
@@ -259,7 +283,7 @@ void op_tree(Call *call) {
       take_answer(message);
 
   int count = 0;
-  list_nodes(list, nodes, -1, &count);
+  list_nodes(list, nodes, -1, 0, &count);
   for (Node *node = nodes; node < nodes + node_count; node++)
     free(node->bus), free(node->path), free(node->role), free(node->name), free(node->text);
 }
