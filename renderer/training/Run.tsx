@@ -92,7 +92,7 @@ function Curves({ run: { metrics } }: { run: RunView }) {
       <SimpleGrid cols={3} spacing="md">
         <Curve {...shared} title="Loss" name="loss" height={140} />
         <Curve {...shared} title="Entropy" name="entropy" height={140} />
-        <Curve {...shared} title="KL from the warm start" name="kl" height={140} />
+        <Curve {...shared} title="KL" name="kl" height={140} />
       </SimpleGrid>
       <Group gap="sm" wrap="nowrap">
         <Text size="xs" c="dimmed" flex={1}>
