@@ -11,15 +11,15 @@ import { startChild } from './launcher/child.js';
 import { runScript } from './script.ts';
 import { runStages, type Stage } from './stages.ts';
 
-const RUNTIMES = ['.', 'renderer', 'electron', 'scripts'];
+const RUNTIMES = ['.', 'renderer', 'electron', 'scripts', 'e2e'];
 
 const stages: Stage[] = [
   { name: 'format', run: () => tool('prettier/bin/prettier.cjs', '--check', '.') },
   {
     name: 'lint',
     async run() {
-      // Tests belong to no TypeScript project, so only the rules that need no types apply to them.
-      const skipTests = ['*.test.ts', '*.test.tsx', 'e2e/'].map((pattern) => `--ignore-pattern=${pattern}`);
+      // Vitest files belong to no TypeScript project, so only the rules that need no types apply to them.
+      const skipTests = ['*.test.ts', '*.test.tsx'].map((pattern) => `--ignore-pattern=${pattern}`);
       return (await tool('oxlint/bin/oxlint')) && tool('oxlint/bin/oxlint', '--type-aware', ...skipTests);
     },
   },
