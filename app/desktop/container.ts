@@ -7,6 +7,8 @@ import { Probe } from './probe.ts';
 const MEBIBYTE = 1024 * 1024;
 const MEMORY_LIMIT = 1536 * MEBIBYTE;
 const SCREEN_USER = '1001:1001';
+const OWNER_LABEL = 'proofdesk.pid';
+const START_LIMIT_SECONDS = 600;
 
 const SEALED: Dockerode.HostConfig = {
   NetworkMode: 'none',
@@ -54,7 +56,7 @@ export class Container {
       container = await docker.createContainer({
         Image: image,
         Hostname: 'desktop',
-        Labels: { 'proofdesk.pid': String(process.pid) },
+        Labels: { [OWNER_LABEL]: String(process.pid) },
         OpenStdin: true,
         StdinOnce: true,
         AttachStdin: true,
@@ -109,6 +111,16 @@ export class Container {
     this.#removal ??= removeContainer(this.#container).finally(() => this.probe.lose('it was removed'));
     return this.#removal;
   }
+}
+
+/** A process that is killed between creating a container and starting it leaves that container behind. */
+export async function removeAbandoned(docker: Dockerode, now = Date.now()): Promise<void> {
+  const waiting = await docker.listContainers({
+    all: true,
+    filters: { label: [OWNER_LABEL], status: ['created'] },
+  });
+  const abandoned = waiting.filter(({ Created }) => now / 1000 - Created > START_LIMIT_SECONDS);
+  await Promise.all(abandoned.map(({ Id }) => removeContainer(docker.getContainer(Id))));
 }
 
 async function attach(container: Dockerode.Container): Promise<Duplex> {

@@ -3,7 +3,7 @@ import type Dockerode from 'dockerode';
 import { z } from 'zod';
 import { UserError } from '../model/errors.ts';
 import type { LiveDesktop } from '../model/live.ts';
-import { Container } from './container.ts';
+import { Container, removeAbandoned } from './container.ts';
 import { Desktop } from './desktop.ts';
 import { DesktopLostError } from './errors.ts';
 import { Places } from './places.ts';
@@ -63,6 +63,7 @@ export class DesktopPool {
   static async open(options: PoolOptions): Promise<DesktopPool> {
     const size =
       options.size ?? sizeFromEnvironment() ?? poolSize(engineInfo.parse(await options.docker.info()));
+    await removeAbandoned(options.docker);
     return new DesktopPool({ ...options, size });
   }
 
@@ -147,7 +148,9 @@ export class DesktopPool {
 
   #start(): Promise<Ready> {
     const starting = this.#open();
-    const settled: Promise<unknown> = Promise.allSettled([starting]).then(() => this.#starting.delete(settled));
+    const settled: Promise<unknown> = Promise.allSettled([starting]).then(() =>
+      this.#starting.delete(settled),
+    );
     this.#starting.add(settled);
     return starting;
   }

@@ -31,7 +31,8 @@ export const solutionStepSchema = z.discriminatedUnion('do', [
 ]);
 
 export const lineageSchema = z.strictObject({
-  origin: z.literal('built-in'),
+  /** `written` is for a task file that no proposer made. */
+  origin: z.enum(['built-in', 'written']),
   seed: z.string(),
   /** Which of the family's phrasings the instruction uses. */
   wording: z.string(),

@@ -142,3 +142,15 @@ test('a setting is turned to the opposite of its real value', () => {
   expect(draft.instruction).toMatch(/^(Turn off|Disable) /);
   expect(checks(draft)).toMatchObject([{ value: 'false', unset: 'true' }]);
 });
+
+test('a title above a table, or spaces round its fields, do not change what a column is called', () => {
+  const document = textDocument(
+    'stock.csv',
+    'Stock in May,\n\nFruit, Crates\npear, 12\nplum, 37\nquince, 58\n',
+  );
+  const made = drafts(named('change-csv-value'), 30, 'basic', [document]).filter(({ sources }) => sources[0]);
+  expect(made.length).toBeGreaterThan(10);
+  for (const draft of made) {
+    expect(quoted(draft)).toContain(/^\d+$/.test(typed(draft)[0]) ? 'Crates' : 'Fruit');
+  }
+});

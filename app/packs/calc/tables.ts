@@ -30,11 +30,13 @@ export function csvSheet(fileName: string, rows: readonly string[][]): TableShee
 function withNumbers(rows: readonly string[][]): Entry[][] {
   const doubtful = new Set(
     rows.flatMap((row) =>
-      row.flatMap((field, column) => (NUMBER_LIKE.test(field) && !numberOf(field) ? column : [])),
+      row.flatMap((field, column) =>
+        NUMBER_LIKE.test(field.trim()) && !numberOf(field.trim()) ? column : [],
+      ),
     ),
   );
   return rows.map((row) =>
-    row.map((field, column) => (doubtful.has(column) ? field : (numberOf(field) ?? field))),
+    row.map((field, column) => (doubtful.has(column) ? field : (numberOf(field.trim()) ?? field))),
   );
 }
 

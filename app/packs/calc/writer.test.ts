@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readWorkbook, rowsOf } from '../../verify/readers/workbook.ts';
 import { csvSheet } from './tables.ts';
@@ -19,7 +19,7 @@ test('text that looks like something else stays text', () => {
     'TRUE',
     '1e3',
     '2024-05-04',
-    ' 12 ',
+    ' pears ',
     '<b>&amp;',
     '_x0041_',
     '__proto__',
@@ -43,7 +43,7 @@ test('any text comes back as it went in', () => {
 });
 
 test('plain numbers become numbers and keep their decimal places', () => {
-  expect(column('Price', '12', '-3', '2.50', '2,40', '0.125', 'n/a')).toEqual([
+  expect(column('Price', ' 12', '-3', '2.50', '2,40', '0.125', 'n/a')).toEqual([
     'Price',
     12,
     -3,

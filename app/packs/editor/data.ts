@@ -82,6 +82,13 @@ const CSV_WORDINGS = [
   'The value {from} under {column} is wrong. Correct it to {to} and save.',
 ];
 
+/** A title above the header fills at most half as many fields as the table does. */
+function withoutTitle(rows: string[][]): string[][] {
+  const filled = rows.map((row) => row.filter((field) => field.trim() !== '').length);
+  const widest = filled.reduce((most, count) => Math.max(most, count), 0);
+  return rows.slice(filled.findIndex((count) => 2 * count > widest));
+}
+
 export const changeCsvValue = editorFamily({
   name: 'change-csv-value',
   builtIn({ random }) {
@@ -92,12 +99,16 @@ export const changeCsvValue = editorFamily({
   find({ name, text }, { random }) {
     if (!/\.[ct]sv$/i.test(name)) return undefined;
     const { rows } = readCsv(Buffer.from(text));
-    const [header = [], ...body] = rows;
-    const cells = body.flatMap((row) => row.map((value, index) => ({ value, column: header[index] ?? '' })));
+    const [header = [], ...body] = withoutTitle(rows);
+    const cells = body.flatMap((row) =>
+      row.map((value, index) => ({ value: value.trim(), column: header[index]?.trim() ?? '' })),
+    );
     const named = cells.filter(({ column }) => quotable(column));
     const found = findSoleValue(random, text, named);
     if (!found) return undefined;
-    const others = header.filter((column) => quotable(column) && column !== found.column);
+    const others = header
+      .map((column) => column.trim())
+      .filter((column) => quotable(column) && column !== found.column);
     const keep = others.length > 0 ? random.pick(others) : undefined;
     return { column: found.column, from: found.value, rows, keep };
   },
@@ -105,7 +116,7 @@ export const changeCsvValue = editorFamily({
     const to = otherValue(context.random, from);
     verifier.check(`${from} has become ${to}, and the rest of ${file.name} is the same`, file.path, {
       kind: 'table-equals',
-      rows: rows.map((row) => row.map((value) => (value === from ? to : value))),
+      rows: rows.map((row) => row.map((value) => value.replace(from, to))),
       rowOrder: 'exact',
     });
     return {

@@ -1,6 +1,7 @@
 """The warm start: imitation, with much of the input hidden at random."""
 
 import random
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import batched
@@ -23,6 +24,8 @@ SCREEN_DROPOUT = 0.5
 # rate, and the warm start has converged at the PLATEAUS-th such round.
 ROUND_UPDATES = 100
 MIN_GAIN = 0.02
+# A loss that tends to 0 goes on falling by the same share for ever.
+MIN_ABSOLUTE_GAIN = 0.002
 PLATEAUS = 4
 
 WORD_RATE_FACTOR = 5
@@ -58,7 +61,7 @@ def warm_start(
 ) -> Message:
     optimiser = make_optimiser(network, settings.learning_rate, WORD_RATE_FACTOR * settings.learning_rate)
     batches = _batches(replies, settings.batch_size)
-    best, loss, plateaus, updates = float("inf"), 0.0, 0, 0
+    best, loss, plateaus, updates = sys.float_info.max, 0.0, 0, 0
     while plateaus < PLATEAUS and updates < settings.max_updates:
         losses = []
         for _ in range(min(ROUND_UPDATES, settings.max_updates - updates)):
@@ -68,7 +71,7 @@ def warm_start(
             losses.append(batch_loss.item())
         updates += len(losses)
         loss = sum(losses) / len(losses)
-        if loss > best * (1 - MIN_GAIN):
+        if loss > best - max(MIN_GAIN * best, MIN_ABSOLUTE_GAIN):
             plateaus += 1
             for group in optimiser.param_groups:
                 group["lr"] /= 2

@@ -106,7 +106,7 @@ class Network(nn.Module):
         return result
 
     def _choose(self, tokens: Tensor, masks: Tensor, temperature: Tensor) -> Tensor:
-        """A kind and then its target, each at the temperature, so that kinds with many targets gain nothing."""
+        """A kind, then its target, each at the temperature, so that a kind gains nothing by many targets."""
         summary = tokens[:, 0]
         queries = self.pointer(summary).reshape(-1, self.shape.token_kinds, WIDTH) * WIDTH**-0.5
         pointed = tokens @ queries.transpose(1, 2)
