@@ -1,6 +1,6 @@
 import { Anchor, Badge, Group, Paper, Text } from '@mantine/core';
 import { useDocumentVisibility, useIntersection } from '@mantine/hooks';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import { describeAction, SCREEN } from '../shared/action.ts';
 import classes from './Desktops.module.css';
@@ -19,13 +19,16 @@ interface Props {
 export function Tile({ place: { desktop, live }, number, enlarged, hidden, onToggle }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const still = useRef<HTMLCanvasElement>(null);
+  const [pictured, setPictured] = useState<string>();
   const { ref, entry } = useIntersection<HTMLDivElement>();
   const pageVisible = useDocumentVisibility() === 'visible';
   const watched = live && pageVisible && entry?.isIntersecting === true;
 
   useEffect(
     () =>
-      watched && host.current && still.current ? watch(desktop.id, host.current, still.current) : undefined,
+      watched && host.current && still.current
+        ? watch(desktop.id, host.current, still.current, setPictured)
+        : undefined,
     [watched, desktop.id],
   );
 
@@ -43,7 +46,12 @@ export function Tile({ place: { desktop, live }, number, enlarged, hidden, onTog
         aria-label={`${enlarged ? 'Shrink' : 'Enlarge'} desktop ${number}`}
         onClick={onToggle}
       >
-        <canvas ref={still} width={SCREEN.width} height={SCREEN.height} />
+        <canvas
+          ref={still}
+          width={SCREEN.width}
+          height={SCREEN.height}
+          data-stale={pictured !== desktop.id || undefined}
+        />
         <div ref={host} data-testid="live-screen" data-desktop={desktop.id} />
       </button>
       <div className={classes.caption}>

@@ -7,7 +7,12 @@ const LONGEST_RETRY_MS = 4000;
  * Shows a desktop in `host` until the returned function is called. Recycling restarts a desktop's screen
  * server, so a closed connection is routine: its picture is copied to `still`, and it is opened again.
  */
-export function watch(id: string, host: HTMLElement, still: HTMLCanvasElement): () => void {
+export function watch(
+  id: string,
+  host: HTMLElement,
+  still: HTMLCanvasElement,
+  onKept: (id: string) => void,
+): () => void {
   const url = `${location.origin.replace(/^http/, 'ws')}/vnc/${encodeURIComponent(id)}`;
   let delay = FIRST_RETRY_MS;
   let stop: () => void;
@@ -24,7 +29,9 @@ export function watch(id: string, host: HTMLElement, still: HTMLCanvasElement): 
 
     const canvas = host.lastElementChild?.querySelector('canvas');
     const keepPicture = () => {
-      if (canvas?.width) still.getContext('2d')?.drawImage(canvas, 0, 0, still.width, still.height);
+      if (!canvas?.width || !canvas.getContext('2d')?.getImageData(0, 0, 1, 1).data[3]) return;
+      still.getContext('2d')?.drawImage(canvas, 0, 0, still.width, still.height);
+      onKept(id);
     };
     const retry = () => {
       keepPicture();

@@ -56,13 +56,14 @@ function CheckLine({ check, label }: { check: CheckResult; label: string }) {
         <Text size="xs" c="dimmed">
           {check.reason}
         </Text>
-        <Facts
-          facts={
-            check.expected === check.found
-              ? { Found: verbatim(check.found) }
-              : { Expected: verbatim(check.expected), Found: verbatim(check.found) }
-          }
-        />
+        {(check.expected ?? check.found) !== undefined && (
+          <details open={!check.passed}>
+            <Text component="summary" size="xs" c="dimmed" style={{ cursor: 'pointer' }}>
+              Values
+            </Text>
+            <Facts facts={{ Expected: verbatim(check.expected), Found: verbatim(check.found) }} />
+          </details>
+        )}
       </Stack>
     </Group>
   );
