@@ -37,7 +37,7 @@ describe.each(families)('$name', (family) => {
         'target' in step && step.target.role === 'table cell' ? [step.target.name] : [],
       );
       expect(quoted(draft)).toEqual(expect.arrayContaining([...typed(draft), ...rows]));
-      expect(draft.solution.length).toBeLessThanOrEqual(draft.difficulty === 'hard' ? 10 : 8);
+      expect(draft.solution.length).toBeLessThanOrEqual(draft.difficulty === 'hard' ? 11 : 8);
 
       const paths = written(draft).map(({ path }) => path.toLowerCase());
       expect(new Set(paths).size).toBe(paths.length);

@@ -45,7 +45,11 @@ test('an episode is stored whole, with the screen and the evidence before each a
   const stored = (hash) => JSON.parse(services.workspace.blobs.get(hash));
   const frames = episode.steps.map(({ before }) => before);
   const shown = frames.map(({ tree }) => stored(tree).find(({ role }) => role === 'text').text);
-  const saved = frames.map(({ evidence }) => Object.values(evidence).map(stored).find(({ kind }) => kind === 'file'));
+  const saved = frames.map(({ evidence }) =>
+    Object.values(evidence)
+      .map(stored)
+      .find(({ kind }) => kind === 'file'),
+  );
   expect(shown).toEqual(['', 'plums', 'plums']);
   expect(saved.map(({ base64 }) => atob(base64))).toEqual(['', '', 'plums']);
   expect(new Set(frames.map(({ screen }) => screen)).size).toBe(3);
@@ -69,7 +73,9 @@ test('closing the application is a failure, not an invalid episode', async () =>
 test('an impossible action costs its step, and the step limit ends the episode', async () => {
   const episode = await play(doing(...Array(20).fill(key('Quince'))));
   expect(episode).toMatchObject({ ending: 'out-of-steps', outcome: { status: 'fail' } });
-  expect(episode.steps.map(({ note }) => note)).toEqual(Array(8).fill('Not done: there is no key named "Quince".'));
+  expect(episode.steps.map(({ note }) => note)).toEqual(
+    Array(8).fill('Not done: there is no key named "Quince".'),
+  );
 });
 
 test('a desktop that is killed mid-episode gives invalid, and its siblings go on', async () => {

@@ -12,6 +12,7 @@ import { groupSegments, rewardGroup, stalenessOf, type Attempt, type Group } fro
 import { Replay } from './replay.ts';
 import { totalsSchema, type Totals, type TrainingRun } from './run-state.ts';
 import { Sampler } from './sampler.ts';
+import { rateShareAt } from './schedule.ts';
 import type { Trainer } from './trainer.ts';
 
 const savedSchema = z.object({
@@ -134,6 +135,7 @@ export class Learner implements AsyncDisposable {
     const { values, policy } = await trainer.run('update', {
       segments: groups.flatMap(groupSegments),
       replay: replay.draw(random),
+      rateShare: rateShareAt(this.totals.seconds, run.settings),
     });
     const step = ++this.#totals.steps;
     await this.policy.swap(policy, step);

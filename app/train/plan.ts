@@ -53,7 +53,7 @@ export function taskCounts({ minutes, trainingTasks, heldOutTasks, unseenTasks }
     Math.max(4, Math.round(at4 * (at30 / at4) ** (Math.log(minutes / 4) / Math.log(30 / 4))));
   return {
     training: trainingTasks ?? grow(70, 220),
-    heldOut: heldOutTasks ?? grow(40, 120),
+    heldOut: heldOutTasks ?? grow(40, 150),
     unseen: unseenTasks ?? grow(8, 16),
   };
 }

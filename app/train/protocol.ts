@@ -28,7 +28,8 @@ export interface Work {
     settings: Pick<TrainSettings, 'learningRate' | 'wordLearningRate' | 'temperature' | 'epochs'>;
     loss: Pick<TrainSettings, 'clipLow' | 'clipHigh' | 'dualClip' | 'klWeight' | 'entropyBonus'>;
   };
-  update: { segments: Segment[]; replay: Segment[] };
+  /** `rateShare` scales both learning rates, for this update. */
+  update: { segments: Segment[]; replay: Segment[]; rateShare: number };
   /** Every choice's log-probability, for each reply. Shorter replies are padded with masked choices. */
   score: { segments: Segment[]; temperature: number };
   checkpoint: Record<string, never>;

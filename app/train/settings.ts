@@ -27,7 +27,7 @@ export const trainSettingsSchema = z.strictObject({
   firstGroupSize: z.int().min(2).max(256).default(4),
   frontierBatch: count.min(1).default(10),
   frontierAlpha: rate.default(0.2),
-  temperature: z.number().min(0.05).max(10).default(1.5),
+  temperature: z.number().min(0.05).max(10).default(1.7),
   maxStaleness: count.default(12),
   maxInvalidInARow: count.min(1).default(24),
 
@@ -37,14 +37,15 @@ export const trainSettingsSchema = z.strictObject({
 
   // Updates.
   groupsPerUpdate: count.min(1).default(1),
-  epochs: z.int().min(1).max(100).default(2),
-  learningRate: rate.default(1.5e-4),
-  wordLearningRate: rate.default(5e-3),
+  epochs: z.int().min(1).max(100).default(3),
+  learningRate: rate.default(1e-4),
+  wordLearningRate: rate.default(7e-3),
+  finalRateShare: z.number().min(0).max(1).default(0.2),
   clipLow: rate.default(0.2),
   clipHigh: rate.default(0.28),
   dualClip: z.number().gt(1).default(3),
-  klWeight: z.number().min(0).default(1e-4),
-  entropyBonus: z.number().min(0).default(0.02),
+  klWeight: z.number().min(0).default(0.02),
+  entropyBonus: z.number().min(0).default(0.03),
   replay: z.boolean().default(false),
   checkpointSeconds: z.number().min(1).default(90),
 });

@@ -38,7 +38,11 @@ test('ONNX and PyTorch give the same log-probabilities, before and after trainin
 
   const settings = { learningRate: 2e-3, batchSize: 4, maxUpdates: 20 };
   await trainer.run('imitate', { segments: segmentsOf(turns, 0), settings });
-  const { policy } = await trainer.run('update', { segments: segmentsOf(turns, -1), replay: [] });
+  const { policy } = await trainer.run('update', {
+    segments: segmentsOf(turns, -1),
+    replay: [],
+    rateShare: 1,
+  });
   expect(await disagreement(trainer, policy, turns, 1.5)).toBeLessThan(1e-4);
   expect(await disagreement(trainer, untrained, turns, 1.5)).toBeGreaterThan(0.1);
 }, 120_000);
@@ -60,7 +64,7 @@ test('GRPO on sampled actions makes the rewarded one the greedy one', async () =
       const action = await decide({ temperature: 1.5, random, onTurn: (turn) => turns.push(turn) });
       segments.push(...segmentsOf(turns, wanted(action) ? 1 : -0.2));
     }
-    await policy.swap((await trainer.run('update', { segments, replay: [] })).policy, step);
+    await policy.swap((await trainer.run('update', { segments, replay: [], rateShare: 1 })).policy, step);
   }
   expect(wanted(await decide())).toBe(true);
 }, 120_000);
@@ -70,6 +74,7 @@ test('an update after a checkpoint is the one that an unbroken run would have ma
     trainer.run('update', {
       segments: segmentsOf(pressingTurns(3, 1 + CHORDS.indexOf('F2')), 1),
       replay: [],
+      rateShare: 1,
     });
   await open('resume');
   await update();

@@ -34,15 +34,15 @@ interface Definition {
   wordings: string[];
   /** Whether the task's folder needs a parent that is an ordinary folder too. */
   nested?: boolean;
-  /** The steps back to the task's folder, where a solution leaves it. */
-  back?: SolutionStep[];
+  /** The steps from the end of one goal to the start of the next. */
+  between?: SolutionStep[];
   /** Puts what the goal needs into the folder. */
   goal(folder: TaskFolder, context: DraftContext): Goal;
 }
 
 /** A chained task has two goals of the same family, so that a family that is held out stays unseen. */
 export function filesFamily(definition: Definition): Family {
-  const { name, wordings, nested = false, back = [] } = definition;
+  const { name, wordings, nested = false, between = [] } = definition;
   return {
     name,
     pack: 'files',
@@ -68,7 +68,7 @@ export function filesFamily(definition: Definition): Family {
           { do: 'launch', argv: ['thunar', folder.path], window: posix.basename(folder.path) },
         ],
         verifier: verifier.build({ mayChange: expected.map((entry) => folder.fromHome(entry.name)) }),
-        solution: [...first.solution, ...(second ? [...back, ...second.solution] : [])],
+        solution: [...first.solution, ...(second ? [...between, ...second.solution] : [])],
         sources: folder.sources,
       };
     },

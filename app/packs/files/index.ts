@@ -21,6 +21,8 @@ const gone = (name: string): Expectation => ({ label: `${name} is no longer ther
 const rename = filesFamily({
   name: 'rename-file',
   difficulty: 'easy',
+  // When a new name moves a row, Thunar's accessibility tree misnames other rows until the folder is reloaded.
+  between: [key('ctrl+r')],
   wordings: [
     'Rename {file} to {name}.',
     'Change the name of {file} to {name}.',
@@ -90,7 +92,7 @@ const remove = filesFamily({
 const move = filesFamily({
   name: 'move-file',
   difficulty: 'medium',
-  back: [key('alt+Left')],
+  between: [key('alt+Left')],
   wordings: [
     'Move {file} into the folder {folder}.',
     'Move the file {file} to {folder}.',
@@ -114,7 +116,7 @@ const move = filesFamily({
 const copy = filesFamily({
   name: 'copy-file',
   difficulty: 'medium',
-  back: [key('alt+Left')],
+  between: [key('alt+Left')],
   wordings: [
     'Copy {file} into the folder {folder}.',
     'Put a copy of {file} in {folder}.',
@@ -140,7 +142,7 @@ const moveUp = filesFamily({
   name: 'move-file-up',
   difficulty: 'medium',
   nested: true,
-  back: [key('alt+Left')],
+  between: [key('alt+Left')],
   wordings: [
     'Move {file} up to the parent folder.',
     'Move the file {file} one level up.',

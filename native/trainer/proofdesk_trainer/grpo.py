@@ -32,9 +32,14 @@ class Learner:
         self.reference = reference
         self.settings = settings
         self.optimiser = make_optimiser(network, settings.learning_rate, settings.word_learning_rate)
+        self._rates = [group["lr"] for group in self.optimiser.param_groups]
 
-    def update(self, replies: Sequence[Reply], replay: Sequence[Reply]) -> dict[str, float]:
+    def update(
+        self, replies: Sequence[Reply], replay: Sequence[Reply], rate_share: float
+    ) -> dict[str, float]:
         """Takes one step for each epoch, and returns each term's mean over tokens and epochs."""
+        for group, rate in zip(self.optimiser.param_groups, self._rates, strict=True):
+            group["lr"] = rate_share * rate
         # The ratio compares like with like only at the temperature that the actions were sampled at.
         temperature = torch.tensor([self.settings.temperature])
         parts = [(part, collate(part)) for part in batched(replies, PART_REPLIES)]

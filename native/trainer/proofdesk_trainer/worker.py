@@ -40,7 +40,8 @@ class Worker:
                 self._learner = self._begin_grpo(work)
                 return {}
             case "update" if self._learner:
-                values = self._learner.update(read_replies(work["segments"]), read_replies(work["replay"]))
+                replies, replay = read_replies(work["segments"]), read_replies(work["replay"])
+                values = self._learner.update(replies, replay, work["rateShare"])
                 return {"values": values, "policy": self._exporter.export()}
             case "score":
                 with torch.no_grad():

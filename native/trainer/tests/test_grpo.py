@@ -47,7 +47,7 @@ def test_the_loss_is_a_mean_over_tokens_however_they_are_batched(part_replies, m
     learning = learner()
     # One episode of one token at +1 and one of three tokens at -1: every ratio is 1, so (-1 + 3) / 4.
     replies = [sample(learning.network, tokens, 1 if tokens == 3 else -1) for tokens in (3, 4, 5, 6)]
-    values = learning.update(replies, [])
+    values = learning.update(replies, [], 1)
     assert values["loss"] == pytest.approx(0.5, abs=1e-5)
     assert values["clipped"] == 0
 
@@ -56,5 +56,12 @@ def test_the_loss_is_a_mean_over_tokens_however_they_are_batched(part_replies, m
 def test_an_update_moves_an_action_the_way_of_its_advantage(advantage):
     learning = learner()
     reply = sample(learning.network, 4, advantage)
-    learning.update([reply], [])
+    learning.update([reply], [], 1)
     assert advantage * (log_probability(learning.network, reply) - reply.log_probability) > 0.001
+
+
+def test_a_rate_share_of_nothing_changes_nothing():
+    learning = learner()
+    reply = sample(learning.network, 4, 1)
+    learning.update([reply], [], 0)
+    assert log_probability(learning.network, reply) == reply.log_probability
