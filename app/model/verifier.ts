@@ -42,8 +42,17 @@ export const checkSchema = z.discriminatedUnion('kind', [
     unset: z.string().optional(),
   }),
   // On a workbook.
-  z.strictObject({ kind: z.literal('cells'), sheet: z.string(), cells: z.record(cellAddress, cellExpectation) }),
-  z.strictObject({ kind: z.literal('sheet-equals'), sheet: z.string(), rows: z.array(z.array(cellValue)), rowOrder }),
+  z.strictObject({
+    kind: z.literal('cells'),
+    sheet: z.string(),
+    cells: z.record(cellAddress, cellExpectation),
+  }),
+  z.strictObject({
+    kind: z.literal('sheet-equals'),
+    sheet: z.string(),
+    rows: z.array(z.array(cellValue)),
+    rowOrder,
+  }),
   z.strictObject({ kind: z.literal('sheet-names'), names: z.array(z.string()).min(1) }),
 ]);
 
@@ -84,7 +93,10 @@ export const verifierNodeSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-export const verifierSchema = z.strictObject({ nodes: z.array(verifierNodeSchema).min(1).max(500), root: id });
+export const verifierSchema = z.strictObject({
+  nodes: z.array(verifierNodeSchema).min(1).max(500),
+  root: id,
+});
 
 export type CellValue = z.infer<typeof cellValue>;
 export type CellFormat = z.infer<typeof cellFormat>;
