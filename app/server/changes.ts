@@ -10,14 +10,14 @@ const INTERVAL_MS = 250;
 /** Says what to fetch again, a few times a second at most. It starts with everything, to cover a lost connection. */
 export async function* changes(
   engine: Engine,
-  signal: AbortSignal | undefined,
+  signal = new AbortController().signal,
 ): AsyncGenerator<{ changed: Change[] }> {
   const pending = new Set(EVERYTHING);
   const note = (topic: Topic) => pending.add(topic);
   let desktops = '';
   engine.workspace.events.on('change', note);
   try {
-    while (!signal?.aborted) {
+    while (!signal.aborted) {
       const live = JSON.stringify(engine.live());
       if (live !== desktops) pending.add('desktops');
       desktops = live;

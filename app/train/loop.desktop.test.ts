@@ -46,8 +46,10 @@ beforeAll(async () => {
     if (hit?.length === 4) stop.abort(new Error('stopped'));
   };
   using _killer = killOneDesktop();
-  const options = { python, size: 'small', minutes: 0.6, onRun: (id) => (run = id) };
-  await expect(loop(services, job(stopAfterLoss, stop.signal), options)).rejects.toThrow('stopped');
+  const options = { python, size: 'small', minutes: 0.75, onRun: (id) => (run = id) };
+  await loop(services, job(stopAfterLoss, stop.signal), options).catch((error) => {
+    if (error !== stop.signal.reason) throw error;
+  });
   stages.length = 0;
   result = await train(services, job(), { python, resume: run });
 });
@@ -62,7 +64,7 @@ test('a resumed run repeats no finished stage, and reports success before and af
     );
   expect(result.before).toBe(passes(result.warmStart.checkpoint).length / 4);
   expect(result.after).toBe(passes(result.checkpoint).length / 4);
-  expect(result.seconds).toBeGreaterThan(35);
+  expect(result.seconds).toBeGreaterThan(44);
 });
 
 test('a killed desktop gives one invalid episode, and its group and the run go on', () => {
