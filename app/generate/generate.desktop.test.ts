@@ -75,11 +75,6 @@ describe('prove', () => {
 
   test.concurrent.each<[string, string, Partial<Task>]>([
     ['a verifier that asks for nothing', 'passes-untouched', { verifier: twinStays().build({ mayChange }) }],
-    [
-      'a verifier that is half met at the start',
-      'credit-untouched',
-      { verifier: twinStays().entry('It is gone', target!, 'absent').build({ mayChange }) },
-    ],
     ['a solution whose target is missing', 'solution-fails', { solutions: [{ steps: deleting('nothing') }] }],
     [
       'a solution that does damage too',
@@ -95,6 +90,13 @@ describe('prove', () => {
     expect(proof.verdict).toBe('rejected');
     expect(new Set(proof.findings.map((finding) => finding.kind))).toEqual(new Set([kind]));
     expect(services.workspace.tasks.proof(task.id)).toEqual(proof);
+  });
+
+  test('a verifier that is half met at the start gives no credit for it', async () => {
+    const verifier = twinStays().entry('It is gone', target!, 'absent').build({ mayChange });
+    const { verdict, trials } = await prove(services, { ...sound, verifier, id: 'half-met' }, signal);
+    expect(verdict).toBe('proven');
+    expect(services.workspace.episodes.get(trials[0]!.episode).outcome).toMatchObject({ score: 0 });
   });
 
   test('tries again when a desktop is killed', async () => {

@@ -50,12 +50,9 @@ function findingsOf({ untouched, solved }: Trials): Finding[] {
     }
   }
   const findings: Finding[] = [];
-  const idle = untouched.outcome;
-  if (idle.status === 'pass') {
+  // A score is 1 or 0, so an episode that does not pass has no credit either.
+  if (untouched.outcome.status === 'pass') {
     findings.push({ kind: 'passes-untouched', detail: 'Doing nothing passes.', episode: untouched.id });
-  } else if (idle.status === 'fail' && idle.score > 0) {
-    const detail = `Doing nothing scores ${Number(idle.score.toFixed(2))}.`;
-    findings.push({ kind: 'credit-untouched', detail, episode: untouched.id });
   }
   if (solved.outcome.status !== 'pass') {
     findings.push({ kind: 'solution-fails', detail: failureOf(solved), episode: solved.id });

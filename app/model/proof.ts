@@ -4,7 +4,6 @@ export const findingSchema = z.object({
   kind: z.enum([
     'setup-failed',
     'passes-untouched',
-    'credit-untouched',
     'solution-fails',
     'unattacked',
     'unknown-option',

@@ -131,7 +131,7 @@ const copy = filesFamily({
     const target = folder.addFolder();
     return {
       values: { file: file.name, folder: target },
-      // The guard sees to the original. A check on it would give credit for doing nothing.
+      // The guard sees to the original.
       expected: [holds(`${target}/${file.name}`, file)],
       solution: [click(row(file.name)), key('ctrl+c'), doubleClick(row(target)), key('ctrl+v')],
     };
