@@ -6,6 +6,7 @@ import { Random } from '../model/random.ts';
 import type { Task } from '../model/task.ts';
 import type { Family, Variety } from '../packs/family.ts';
 import { packs } from '../packs/index.ts';
+import { forEachDesktop } from '../rollout/batch.ts';
 import type { Services } from '../rollout/services.ts';
 import { readDesktopState } from './desktop-state.ts';
 import { draftTask } from './draft.ts';
@@ -54,14 +55,12 @@ export async function generate(
     accepted: [] as string[],
   }));
   const sources = new Set<string>();
-  const failure = new AbortController();
-  const signal = AbortSignal.any([job.signal, failure.signal]);
   let done = 0;
   const report = (detail?: string) =>
     job.progress({ stage: 'Proving tasks', done, total: count, ...(detail && { detail }) });
 
   report();
-  const desktop = await readDesktopState(services.pool, signal);
+  const desktop = await readDesktopState(services.pool, job.signal);
 
   function newTask(family: Family, turn: number): Task {
     for (let draw = 0; draw < MAX_HELD_DRAFTS; draw++) {
@@ -77,7 +76,7 @@ export async function generate(
     );
   }
 
-  async function fill(index: number, turn: (typeof turns)[number]): Promise<void> {
+  async function fill(index: number, turn: (typeof turns)[number], signal: AbortSignal): Promise<void> {
     const standIns = new Random(`${seed}/${index}`).shuffle(
       order.families.filter((other) => other !== turn.family),
     );
@@ -109,18 +108,9 @@ export async function generate(
     );
   }
 
-  // The workers share one iterator. All of them end before an error is thrown, so that no lease outlives the call.
-  const queue = turns.entries();
-  await Promise.all(
-    Array.from({ length: Math.min(count, services.pool.size) }, async () => {
-      try {
-        for (const [index, turn] of queue) await fill(index, turn);
-      } catch (error) {
-        failure.abort(error);
-      }
-    }),
+  await forEachDesktop(services, [...turns.entries()], job.signal, ([index, turn], signal) =>
+    fill(index, turn, signal),
   );
-  failure.signal.throwIfAborted();
 
   return {
     accepted: turns.flatMap((turn) => turn.accepted),
