@@ -8,7 +8,7 @@ const LAYERS = [
   ['desktop', 'verify', 'policy', 'store', 'packs'],
   ['rollout'],
   ['generate', 'train', 'audit', 'interop'],
-  ['engine'],
+  ['engine', 'bench'],
   ['server', 'cli'],
 ];
 

@@ -6,7 +6,7 @@ import { ensurePython } from '../setup/python.ts';
 import { ensureWorkbench } from '../setup/workbench.ts';
 import { connect } from './connection.ts';
 import { type Invocation, print } from './invocation.ts';
-import { table } from './reports.ts';
+import { table } from './table.ts';
 
 /** Sets up every part, going on past a failure so that one run names everything that is missing. */
 export async function doctor(invocation: Invocation): Promise<void> {

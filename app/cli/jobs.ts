@@ -7,8 +7,9 @@ import { isActive, type Job } from '../model/job-record.ts';
 import { connect, type Connection } from './connection.ts';
 import { type Invocation, note, print } from './invocation.ts';
 import { describeProgress, ProgressDisplay } from './progress.ts';
-import { reportOf, table } from './reports.ts';
+import { reportOf } from './reports.ts';
 import { untilAborted } from './signals.ts';
+import { table } from './table.ts';
 
 const POLL_MS = 250;
 

@@ -1,26 +1,21 @@
 import { join, resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import envPaths from 'env-paths';
 import manifest from '../../package.json' with { type: 'json' };
 import { JOB_LIMITS } from '../model/job-record.ts';
 import type { JobRequest } from '../model/job-request.ts';
 import * as parse from './arguments.ts';
+import { addBench } from './commands/bench.ts';
+import { addEvolve } from './commands/evolve.ts';
+import { addGenerate } from './commands/generate.ts';
+import { addMcp } from './commands/mcp.ts';
+import { addPool } from './commands/pool.ts';
+import { addProve } from './commands/prove.ts';
+import { addRegrade } from './commands/regrade.ts';
+import { addLoop, addTrain } from './commands/train.ts';
 import type { Invocation } from './invocation.ts';
 
 // Each command imports its own code when it runs, so that --help and usage errors are instant.
-
-interface TrainingFlags {
-  minutes?: number;
-  seed?: string;
-  replay?: boolean;
-  shuffleRewards?: boolean;
-  set?: Record<string, unknown>;
-}
-
-interface SourceFlags {
-  from?: string;
-  apps?: string[];
-}
 
 export function buildProgram(signal: AbortSignal): Command {
   const program = new Command('proofdesk')
@@ -49,17 +44,8 @@ export function buildProgram(signal: AbortSignal): Command {
     await runJob(call, (api) => api.jobs.start.mutate({ ...request, yes: call.yes }));
   }
 
-  withTraining(withSources(program.command('loop')))
-    .description('generate and prove tasks, train on them, and report success before and after GRPO')
-    .addOption(
-      new Option('--size <size>', 'how many tasks to make; small is for a first look').choices([
-        'small',
-        'standard',
-      ]),
-    )
-    .action((flags: TrainingFlags & SourceFlags & { size?: 'small' | 'standard' }) =>
-      start({ kind: 'loop', ...trainingOf(flags), from: flags.from, apps: flags.apps, size: flags.size }),
-    );
+  const kit = { invocation, start };
+  addLoop(program, kit);
 
   program
     .command('doctor')
@@ -72,17 +58,8 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--port <n>', 'the port on 127.0.0.1; 0 picks a free one', parse.wholeNumber(0, 65_535))
     .action(async ({ port }: { port?: number }) => (await import('./serve.ts')).serve(invocation(), port));
 
-  withSources(program.command('generate'))
-    .description('make tasks until enough are proven')
-    .requiredOption('--count <n>', 'how many proven tasks to add', parse.wholeNumber(1, JOB_LIMITS.count))
-    .option('--seed <seed>', 'makes the choice of tasks repeatable')
-    .action((flags: SourceFlags & { count: number; seed?: string }) => start({ kind: 'generate', ...flags }));
-
-  program
-    .command('prove')
-    .description("run a task's trials on a real desktop")
-    .argument('<task>', 'the id of a stored task, or a task file')
-    .action(async (task: string) => (await import('./prove.ts')).prove(invocation(), task));
+  addGenerate(program, kit);
+  addProve(program, kit);
 
   program
     .command('rollout')
@@ -95,13 +72,7 @@ export function buildProgram(signal: AbortSignal): Command {
     .option('--repeat <n>', 'episodes for each task', parse.wholeNumber(1, JOB_LIMITS.repeat), 1)
     .action((flags: { policy: string; repeat: number }) => start({ kind: 'rollout', ...flags }));
 
-  withTraining(program.command('train'))
-    .description("train the compact policy on the workspace's proven tasks")
-    .addOption(new Option('--resume <run>', 'go on with a run').conflicts('branch'))
-    .option('--branch <run>', "start a new run from another's warm start and task split")
-    .action((flags: TrainingFlags & { resume?: string; branch?: string }) =>
-      start({ kind: 'train', ...trainingOf(flags), resume: flags.resume, branch: flags.branch }),
-    );
+  for (const add of [addEvolve, addRegrade, addPool, addTrain, addMcp, addBench]) add(program, kit);
 
   program
     .command('apps')
@@ -125,29 +96,4 @@ export function buildProgram(signal: AbortSignal): Command {
     .action(async (id: string) => (await import('./jobs.ts')).cancelJob(invocation(), id));
 
   return program;
-}
-
-function withSources(command: Command): Command {
-  return command
-    .option('--from <dir>', 'make tasks from the text, CSV and xlsx files in this folder', parse.absolutePath)
-    .option('--apps <a,b>', 'use only these apps', parse.names);
-}
-
-function withTraining(command: Command): Command {
-  return command
-    .option('--minutes <n>', 'how long GRPO runs', parse.positiveNumber(JOB_LIMITS.minutes))
-    .option('--seed <seed>', 'seeds tasks, weights and sampling')
-    .option('--replay', "also imitate the policy's own successes")
-    .option('--no-replay', 'plain GRPO')
-    .option('--shuffle-rewards', 'a control: detach rewards from their episodes')
-    .option('--set <key=value>', 'change a training setting; may be repeated', parse.setting);
-}
-
-function trainingOf({ minutes, seed, replay, shuffleRewards, set }: TrainingFlags) {
-  const settings = {
-    ...set,
-    ...(replay !== undefined && { replay }),
-    ...(shuffleRewards && { shuffleRewards }),
-  };
-  return { minutes, seed, settings };
 }

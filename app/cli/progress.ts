@@ -22,7 +22,7 @@ export class ProgressDisplay implements Disposable {
   /** Whether the cursor is at the end of a line that the next count may overwrite. */
   #open = false;
 
-  show(job: Job): void {
+  show(job: Pick<Job, 'status' | 'progress' | 'warnings'>): void {
     for (const warning of job.warnings.slice(this.#warnings)) {
       this.#endLine();
       note(`Warning: ${warning}`);

@@ -10,6 +10,7 @@ import {
   folderEntrySchema,
   MAX_EVIDENCE_FILE_BYTES,
   MAX_FOLDER_ENTRIES,
+  MAX_OUTPUT_BYTES,
 } from '../model/evidence.ts';
 import { type Observation, THUMBNAIL, type Tree, treeSchema } from '../model/observation.ts';
 import type { SetupStep } from '../model/task.ts';
@@ -106,11 +107,23 @@ export class Desktop {
 
   /** Runs a program as the agent's user, with no shell. Output past 1 MiB is dropped. */
   async run(argv: readonly string[]): Promise<{ status: number; output: string }> {
-    const [{ status }, output] = await this.#probe.call(
-      { op: 'run', argv, limitMs: COMMAND_LIMIT_MS },
-      runReply,
-    );
+    const [{ status }, output] = await this.#run(argv);
     return { status, output: output.toString() };
+  }
+
+  /** Runs a script in bash, or in the interpreter that its first line names, which must take `-c`. */
+  runScript(script: string): Promise<{ status: number; output: string }> {
+    const interpreter = /^#!\s*(\S.*)/.exec(script)?.[1]?.trim().split(/\s+/) ?? ['bash'];
+    return this.run([...interpreter, '-c', script]);
+  }
+
+  /** Carries out each step that can be, without waiting for the screen. The agent may have broken the others. */
+  async attempt(steps: readonly SetupStep[]): Promise<void> {
+    for (const step of steps) {
+      await this.#setUpStep(step).catch((error: unknown) => {
+        if (!(error instanceof RefusedError)) throw error;
+      });
+    }
   }
 
   kill(): Promise<void> {
@@ -124,6 +137,23 @@ export class Desktop {
     await sleep(Math.max(0, last.time + DOUBLE_CLICK.withinMs - performance.now()));
   }
 
+  #run(argv: readonly string[]): Promise<[{ status: number }, Buffer]> {
+    return this.#probe.call({ op: 'run', argv, limitMs: COMMAND_LIMIT_MS }, runReply);
+  }
+
+  async #output({ argv, stream }: Extract<EvidenceSource, { kind: 'command' }>): Promise<EvidenceItem> {
+    const only = stream === 'stderr' ? '2>&1 >/dev/null' : '2>/dev/null';
+    try {
+      const [, output] = await this.#run(['sh', '-c', `exec "$@" ${only}`, 'sh', ...argv]);
+      if (output.length >= MAX_OUTPUT_BYTES) return { kind: 'absent', why: 'too-large' };
+      return { kind: 'file', base64: output.toString('base64') };
+    } catch (error) {
+      // The agent can make a command hang, as with a pipe in place of a file. That must be a failure.
+      if (error instanceof RefusedError) return { kind: 'absent', why: 'unreadable' };
+      throw error;
+    }
+  }
+
   async #tree(): Promise<Tree> {
     const [{ tree }] = await this.#probe.call({ op: 'tree' }, treeReply);
     return tree;
@@ -131,6 +161,7 @@ export class Desktop {
 
   async #item(source: EvidenceSource): Promise<EvidenceItem> {
     if (source.kind === 'tree') return { kind: 'tree', tree: await this.#tree() };
+    if (source.kind === 'command') return this.#output(source);
     if (source.kind === 'file') {
       const request = { op: 'read', path: source.path, limit: MAX_EVIDENCE_FILE_BYTES };
       const [{ absent }, bytes] = await this.#probe.call(request, fileReply);
@@ -150,6 +181,8 @@ export class Desktop {
         return this.#probe.send({ op: 'folder', path: step.path });
       case 'launch':
         return this.#launch(step.argv, step.window);
+      case 'act':
+        return this.act(step.action);
       case 'run': {
         const { status, output } = await this.run(step.argv);
         if (status === 0) return;
@@ -158,8 +191,9 @@ export class Desktop {
     }
   }
 
-  async #launch(argv: readonly string[], window: string): Promise<void> {
+  async #launch(argv: readonly string[], window: string | undefined): Promise<void> {
     await this.#probe.send({ op: 'spawn', argv });
+    if (window === undefined) return;
     const deadline = performance.now() + WINDOW_LIMIT_MS;
     for (;;) {
       await this.#probe.send({ op: 'settle', ...AFTER_STEP });

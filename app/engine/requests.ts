@@ -4,6 +4,10 @@ import { messageOf, UserError } from '../model/errors.ts';
 import type { JobRequest, RequestOf } from '../model/job-request.ts';
 import type { Workspace } from '../store/workspace.ts';
 import type { TrainSettings } from '../train/settings.ts';
+import { checkEvolve } from './jobs/evolve.ts';
+import { checkGenerate } from './jobs/generate.ts';
+import { checkPool } from './jobs/pool.ts';
+import { checkRegrade } from './jobs/regrade.ts';
 import { loadPolicy } from './policies.ts';
 
 /** Refuses a request that cannot work, before it is stored and before any slow set-up. */
@@ -12,6 +16,10 @@ export async function checkRequest(workspace: Workspace, request: JobRequest): P
   if ('apps' in request && request.apps) await checkApps(request.apps);
   if ('settings' in request) await parseSettings(request.settings);
   if (request.kind === 'prove') workspace.tasks.get(request.task, request.version);
+  if (request.kind === 'evolve') await checkEvolve(workspace, request);
+  if (request.kind === 'generate') await checkGenerate(workspace, request);
+  if (request.kind === 'pool') await checkPool(workspace, request);
+  if (request.kind === 'regrade') await checkRegrade(workspace, request);
   if (request.kind === 'train') checkTraining(workspace, request);
   if (request.kind === 'rollout') {
     await loadPolicy(workspace, request.policy);

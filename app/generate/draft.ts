@@ -9,7 +9,7 @@ const SPARE_STEPS = { easy: 4, medium: 4, hard: 6 } as const;
 /** A task that is not yet proven. Its id comes from its content, and its lineage holds the seed that remakes it. */
 export function draftTask(family: Family, seed: string, context: Omit<DraftContext, 'random'>): Task {
   const draft = family.draft({ ...context, random: new Random(seed) });
-  const { instruction, difficulty, setup, verifier, solution, wording, sources } = draft;
+  const { instruction, difficulty, setup, verifier, solution, otherSolution, wording, sources } = draft;
   const hash = createHash('sha256')
     .update(JSON.stringify([instruction, setup]))
     .digest('hex');
@@ -25,7 +25,7 @@ export function draftTask(family: Family, seed: string, context: Omit<DraftConte
     setup,
     verifier,
     freedoms: draft.freedoms ?? [],
-    solutions: [{ steps: solution }],
+    solutions: [solution, ...(otherSolution ? [otherSolution] : [])].map((steps) => ({ steps })),
     lineage: { origin: 'built-in', seed, wording, sources, parents: [] },
   } satisfies Task);
 }

@@ -11,7 +11,8 @@ const button = z.enum(['left', 'middle', 'right']);
 const chord = z.string().min(1).max(200);
 const seconds = z.number().min(0).max(30);
 
-export const actionSchema = z.discriminatedUnion('type', [
+/** An action that reaches the desktop. */
+export const inputActionSchema = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('click'),
     at: point,
@@ -33,11 +34,14 @@ export const actionSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('hold-key'), keys: chord, seconds }),
   z.strictObject({ type: z.literal('type'), text: z.string().max(MAX_TYPED_CHARACTERS) }),
   z.strictObject({ type: z.literal('wait'), seconds }),
+]);
+
+export const actionSchema = z.discriminatedUnion('type', [
+  ...inputActionSchema.options,
   z.strictObject({ type: z.literal('stop') }),
   z.strictObject({ type: z.literal('give-up') }),
 ]);
 
 export type Point = z.infer<typeof point>;
 export type Action = z.infer<typeof actionSchema>;
-/** An action that reaches the desktop. The other two end the episode. */
-export type InputAction = Exclude<Action, { type: 'stop' | 'give-up' }>;
+export type InputAction = z.infer<typeof inputActionSchema>;

@@ -4,6 +4,8 @@ import type { Observation } from './observation.ts';
 export interface Decision {
   action: Action;
   note?: string;
+  /** A solution's script, run before the action. No policy under training or evaluation gives one. */
+  script?: string;
 }
 
 /** A policy at work on one episode. It remembers its own history. */

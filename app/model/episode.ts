@@ -20,6 +20,8 @@ export const stepSchema = z.object({
   action: actionSchema,
   /** The policy's own account of the action, or the reason that the desktop refused it. */
   note: z.string().optional(),
+  /** A solution's script, which ran before the action. */
+  script: z.string().optional(),
   timing: z.object({ observeMs: z.number(), decideMs: z.number(), actMs: z.number() }),
 });
 
@@ -29,7 +31,7 @@ export const episodeSchema = z.object({
   task: z.string(),
   taskVersion: z.int(),
   policy: z.string(),
-  purpose: z.enum(['proof', 'rollout', 'training', 'evaluation']),
+  purpose: z.enum(['proof', 'rollout', 'training', 'evaluation', 'check', 'replay']),
   run: z.string().optional(),
   group: z.string().optional(),
   image: z.string(),
@@ -46,3 +48,4 @@ export const episodeSchema = z.object({
 export type Frame = z.infer<typeof frameSchema>;
 export type Step = z.infer<typeof stepSchema>;
 export type Episode = z.infer<typeof episodeSchema>;
+export type Ending = Episode['ending'];

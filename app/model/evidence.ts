@@ -6,12 +6,20 @@ import { desktopPath } from './paths.ts';
 export const MAX_EVIDENCE_FILE_BYTES = 16 * 1024 * 1024;
 /** A folder with more entries than this is not listed, and every check on it fails. */
 export const MAX_FOLDER_ENTRIES = 20_000;
+/** The same holds for a command that prints this much. */
+export const MAX_OUTPUT_BYTES = 1024 * 1024;
 
 export const evidenceSourceSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('file'), path: desktopPath }),
   /** Everything below a folder. `skip` names paths relative to it that are left out with their contents. */
   z.strictObject({ kind: z.literal('folder'), path: desktopPath, skip: z.array(z.string()).optional() }),
   z.strictObject({ kind: z.literal('tree') }),
+  /** What a program prints, as a file. It runs in the desktop with no shell, and only at the end of an episode. */
+  z.strictObject({
+    kind: z.literal('command'),
+    argv: z.array(z.string()).min(1),
+    stream: z.enum(['stdout', 'stderr']).optional(),
+  }),
 ]);
 
 export const folderEntrySchema = z.object({
@@ -21,6 +29,10 @@ export const folderEntrySchema = z.object({
   type: z.enum(['file', 'folder', 'link', 'other', 'unreadable']),
   size: z.number().optional(),
   sha256: z.string().optional(),
+  /** The permission bits of a file or folder. */
+  mode: z.int().optional(),
+  /** Where a link points. */
+  target: z.string().optional(),
 });
 
 export const absentReasonSchema = z.enum(['missing', 'wrong-type', 'unreadable', 'too-large']);
@@ -43,6 +55,7 @@ export type Evidence = Record<string, EvidenceItem>;
 /** Names what was collected, not who asked, so that a changed verifier finds the same stored evidence. */
 export function evidenceKey(source: EvidenceSource): string {
   if (source.kind === 'tree') return 'tree';
+  if (source.kind === 'command') return `${source.stream ?? 'stdout'}:${JSON.stringify(source.argv)}`;
   const skip = source.kind === 'folder' && source.skip?.length ? source.skip.toSorted() : undefined;
   return `${source.kind}:${source.path}${skip ? ` without ${JSON.stringify(skip)}` : ''}`;
 }

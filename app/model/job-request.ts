@@ -1,13 +1,10 @@
 import { z } from 'zod';
 import { JOB_LIMITS } from './job-record.ts';
-
-const name = z.string().min(1).max(4096);
-const seed = z.string().min(1).max(200).optional();
-const apps = z.array(name).min(1).max(100).optional();
-/** An absolute path on the engine's machine. */
-const from = name.optional();
-/** Consent to install what the job needs. */
-const yes = z.boolean().optional();
+import { evolveRequest } from './requests/evolve.ts';
+import { apps, from, name, seed, yes } from './requests/fields.ts';
+import { generateRequest } from './requests/generate.ts';
+import { poolRequest } from './requests/pool.ts';
+import { regradeRequest } from './requests/regrade.ts';
 
 const training = {
   minutes: z.number().positive().max(JOB_LIMITS.minutes).optional(),
@@ -17,14 +14,10 @@ const training = {
 };
 
 export const jobRequestSchema = z.discriminatedUnion('kind', [
-  z.strictObject({
-    kind: z.literal('generate'),
-    count: z.int().min(1).max(JOB_LIMITS.count),
-    apps,
-    from,
-    seed,
-    yes,
-  }),
+  generateRequest,
+  evolveRequest,
+  regradeRequest,
+  poolRequest,
   z.strictObject({ kind: z.literal('prove'), task: name, version: z.int().min(1).optional(), yes }),
   z.strictObject({
     kind: z.literal('rollout'),

@@ -1,18 +1,26 @@
 import { z } from 'zod';
+import { inputActionSchema } from './action.ts';
 import { desktopPath } from './paths.ts';
 import { verifierSchema } from './verifier.ts';
 
 export const TASK_FORMAT = 1;
+/** A script travels as one argument, which Linux limits to 128 KiB. */
+export const MAX_SCRIPT_CHARACTERS = 30_000;
+export const FREEDOMS = ['row-order', 'value-or-formula'] as const;
 
 const argv = z.array(z.string()).min(1);
+
+/** Mouse or keyboard, in screen pixels. */
+const act = z.strictObject({ do: z.literal('act'), action: inputActionSchema });
 
 export const setupStepSchema = z.discriminatedUnion('do', [
   /** Parent folders are made as needed. */
   z.strictObject({ do: z.literal('write'), path: desktopPath, base64: z.base64() }),
   z.strictObject({ do: z.literal('folder'), path: desktopPath }),
   z.strictObject({ do: z.literal('run'), argv }),
-  /** Starts an application, and waits for a window whose title contains `window`. */
-  z.strictObject({ do: z.literal('launch'), argv, window: z.string().min(1) }),
+  /** Starts a program and, if `window` is given, waits for a window whose title contains it. */
+  z.strictObject({ do: z.literal('launch'), argv, window: z.string().min(1).optional() }),
+  act,
 ]);
 
 const match = z.strictObject({
@@ -28,11 +36,19 @@ export const solutionStepSchema = z.discriminatedUnion('do', [
   z.strictObject({ do: z.enum(['click', 'double-click', 'right-click']), target: selectorSchema }),
   z.strictObject({ do: z.literal('key'), keys: z.string().min(1) }),
   z.strictObject({ do: z.literal('type'), text: z.string().min(1) }),
+  act,
+  /** Runs in bash, or in the interpreter that its `#!` line names. It shows nothing about the screen. */
+  z.strictObject({ do: z.literal('script'), script: z.string().min(1).max(MAX_SCRIPT_CHARACTERS) }),
+  z.strictObject({ do: z.literal('give-up') }),
 ]);
 
 export const lineageSchema = z.strictObject({
-  /** `written` is for a task file that no proposer made. */
-  origin: z.enum(['built-in', 'written']),
+  /** `written` is for a task file that no proposer made. `model` and `mcp` are both written by a language model. */
+  origin: z.enum(['built-in', 'written', 'model', 'mcp', 'imported', 'split', 'composed']),
+  /** The model or MCP client that wrote it. */
+  author: z.string().max(200).optional(),
+  /** For a split task, the failed episode and the index of the step before which it starts. */
+  splitAt: z.strictObject({ episode: z.string(), step: z.int().min(0) }).optional(),
   seed: z.string(),
   /** Which of the family's phrasings the instruction uses. */
   wording: z.string(),
@@ -51,11 +67,17 @@ export const taskSchema = z.strictObject({
   difficulty: z.enum(['easy', 'medium', 'hard']),
   maxSteps: z.int().min(1).max(500),
   setup: z.array(setupStepSchema),
+  /** Runs after the agent's last step, before evidence is collected. A step that fails here is passed over. */
+  beforeGrading: z.array(setupStepSchema).optional(),
   verifier: verifierSchema,
+  /** Why the task cannot be done. An episode then passes only if it gives up and the verifier passes too. */
+  infeasible: z.string().min(1).max(2000).optional(),
   /** What the instruction leaves open, and the verifier must therefore accept. */
-  freedoms: z.array(z.enum(['row-order', 'value-or-formula'])),
+  freedoms: z.array(z.enum(FREEDOMS)),
   solutions: z.array(z.strictObject({ steps: z.array(solutionStepSchema) })),
   lineage: lineageSchema,
+  /** The file that an imported task was made from, whole. */
+  original: z.strictObject({ format: z.literal('osworld'), file: z.json() }).optional(),
 });
 
 export type SetupStep = z.infer<typeof setupStepSchema>;
@@ -63,3 +85,4 @@ export type Selector = z.infer<typeof selectorSchema>;
 export type SolutionStep = z.infer<typeof solutionStepSchema>;
 export type Task = z.infer<typeof taskSchema>;
 export type Solution = Task['solutions'][number];
+export type Freedom = Task['freedoms'][number];

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { evidenceSourceSchema } from './evidence.ts';
 
+const MAX_SCRIPT_CHARACTERS = 200_000;
+
 const cellValue = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const cellAddress = z.string().regex(/^[A-Z]{1,3}[1-9]\d{0,6}$/, 'must be a cell address such as B7');
 const rowOrder = z.enum(['exact', 'any']);
@@ -24,8 +26,13 @@ export const checkSchema = z.discriminatedUnion('kind', [
   z.strictObject({
     kind: z.literal('entry'),
     path: z.string().min(1),
-    is: z.enum(['file', 'folder', 'empty-folder', 'absent']),
+    is: z.enum(['file', 'folder', 'empty-folder', 'link', 'absent']),
     sha256: z.string().length(64).optional(),
+    mode: z
+      .string()
+      .regex(/^[0-7]{3,4}$/, 'must be octal permissions such as 644')
+      .optional(),
+    target: z.string().optional(),
   }),
   // On text. Line ends, a byte order mark and one final newline are always free.
   z.strictObject({ kind: z.literal('text-equals'), text: z.string() }),
@@ -75,6 +82,9 @@ export const guardSchema = z.discriminatedUnion('kind', [
 const id = z.string().min(1).max(100);
 const label = z.string().min(1);
 
+/** A side of an OSWorld metric: a collected file or command, or a constant such as its rules. */
+const operand = z.union([z.strictObject({ input: id }), z.strictObject({ value: z.json() })]);
+
 export const verifierNodeSchema = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('collect'), id, source: evidenceSourceSchema }),
   z.strictObject({
@@ -85,6 +95,24 @@ export const verifierNodeSchema = z.discriminatedUnion('type', [
   }),
   z.strictObject({ type: z.literal('check'), id, input: id, label, check: checkSchema }),
   z.strictObject({ type: z.literal('guard'), id, input: id, label, guard: guardSchema }),
+  /** `source` is the body of a JavaScript function of `end` and `start`, which hold its inputs by id. */
+  z.strictObject({
+    type: z.literal('script'),
+    id,
+    inputs: z.array(id).min(1),
+    label,
+    source: z.string().min(1).max(MAX_SCRIPT_CHARACTERS),
+  }),
+  /** One of OSWorld's metrics, with its own rules. It alone can give a score between 0 and 1. */
+  z.strictObject({
+    type: z.literal('metric'),
+    id,
+    label,
+    func: z.string(),
+    result: operand,
+    expected: operand.optional(),
+    options: z.record(z.string(), z.json()).optional(),
+  }),
   z.strictObject({
     type: z.literal('combine'),
     id,

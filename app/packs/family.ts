@@ -37,6 +37,8 @@ export interface Draft {
   verifier: Verifier;
   freedoms?: Task['freedoms'];
   solution: SolutionStep[];
+  /** The same goal by another route, such as menus in place of shortcuts. */
+  otherSolution?: SolutionStep[];
   /** The names of exactly those documents that the task uses. */
   sources: string[];
 }
@@ -52,4 +54,6 @@ export interface Pack {
   name: PackName;
   application: string;
   families: Family[];
+  /** What someone who writes tasks for the application needs to know. */
+  notes: string;
 }

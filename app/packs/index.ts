@@ -1,10 +1,13 @@
 import { calcFamilies } from './calc/index.ts';
+import { calcNotes } from './calc/notes.ts';
 import { editorFamilies } from './editor/index.ts';
+import { editorNotes } from './editor/notes.ts';
 import type { Pack } from './family.ts';
 import { filesFamilies } from './files/index.ts';
+import { filesNotes } from './files/notes.ts';
 
 export const packs: Pack[] = [
-  { name: 'files', application: 'Thunar', families: filesFamilies },
-  { name: 'editor', application: 'Mousepad', families: editorFamilies },
-  { name: 'calc', application: 'LibreOffice Calc', families: calcFamilies },
+  { name: 'files', application: 'Thunar', families: filesFamilies, notes: filesNotes },
+  { name: 'editor', application: 'Mousepad', families: editorFamilies, notes: editorNotes },
+  { name: 'calc', application: 'LibreOffice Calc', families: calcFamilies, notes: calcNotes },
 ];

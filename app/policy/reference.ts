@@ -23,6 +23,9 @@ function decide(step: SolutionStep | undefined, tree: Tree): Decision {
   if (!step) return { action: { type: 'stop' } };
   if (step.do === 'key') return { action: { type: 'key', keys: step.keys } };
   if (step.do === 'type') return { action: { type: 'type', text: step.text } };
+  if (step.do === 'act') return { action: step.action };
+  if (step.do === 'give-up') return { action: { type: 'give-up' } };
+  if (step.do === 'script') return { action: { type: 'wait', seconds: 0 }, script: step.script };
   const element = findElement(tree, step.target);
   if (!element)
     return { action: { type: 'give-up' }, note: `No element matches ${JSON.stringify(step.target)}.` };

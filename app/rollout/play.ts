@@ -6,12 +6,13 @@ import { actionSchema, type InputAction } from '../model/action.ts';
 import type { Agent, Decision } from '../model/agent.ts';
 import { EPISODE_FORMAT, type Episode, type Frame, type Step } from '../model/episode.ts';
 import { messageOf } from '../model/errors.ts';
-import type { Evidence } from '../model/evidence.ts';
+import type { Evidence, EvidenceSource } from '../model/evidence.ts';
 import type { Observation } from '../model/observation.ts';
 import type { InvalidCause } from '../model/outcome.ts';
 import type { Task } from '../model/task.ts';
-import { grade } from '../verify/grade.ts';
-import { sourcesOf } from '../verify/sources.ts';
+import { storeEvidence } from '../store/evidence.ts';
+import { gradeEpisode } from '../verify/episode.ts';
+import { sourcesOf, stepSourcesOf } from '../verify/sources.ts';
 import type { Services } from './services.ts';
 
 /** No group waits for ever on a policy that never answers. */
@@ -25,6 +26,8 @@ export interface EpisodeOptions {
   run?: string | undefined;
   group?: string | undefined;
   signal: AbortSignal;
+  /** Sees the desktop as the agent left it, before anything is done to grade it. */
+  onEnd?: (desktop: Desktop) => Promise<void>;
 }
 
 class Fault extends Error {
@@ -66,32 +69,39 @@ export class Play {
 
   /** Lets the agent act on a desktop that is set up, then grades and stores the episode. */
   async run(lease: Lease): Promise<Episode> {
-    const { task } = this.#options;
+    const { task, onEnd } = this.#options;
     const { desktop } = lease;
     let start: Evidence | undefined;
     let ending: Episode['ending'] = 'out-of-steps';
     while (this.#steps.length < task.maxSteps && ending === 'out-of-steps') {
       const began = performance.now();
-      const { observation, evidence, frame } = await this.#look(desktop);
+      const { observation, evidence, frame } = await this.#look(desktop, stepSourcesOf(task.verifier));
       start ??= evidence;
       const observed = performance.now();
-      const { action, note } = await this.#decide(observation);
+      const { action, note, script } = await this.#decide(observation);
       const decided = performance.now();
       const timing = {
         observeMs: Math.round(observed - began),
         decideMs: Math.round(decided - observed),
         actMs: 0,
       };
-      const step: Step = { before: frame, action, note, timing };
+      const step: Step = { before: frame, action, note, script, timing };
       this.#steps.push(step);
       lease.show({ step: this.#steps.length, lastAction: action });
+      if (script !== undefined) await runScript(desktop, script, step);
       if (action.type === 'stop') ending = 'stopped';
       else if (action.type === 'give-up') ending = 'gave-up';
       else await act(desktop, action, step);
     }
     await desktop.finish();
-    const { evidence: end, frame } = await this.#look(desktop);
-    return this.#store({ ending, end: frame, outcome: grade(task.verifier, { start: start ?? end, end }) });
+    await onEnd?.(desktop);
+    if (task.beforeGrading?.length) {
+      await desktop.attempt(task.beforeGrading);
+      await desktop.finish();
+    }
+    const { evidence: end, frame } = await this.#look(desktop, sourcesOf(task.verifier));
+    const outcome = gradeEpisode(task, { start: start ?? end, end }, ending);
+    return this.#store({ ending, end: frame, outcome });
   }
 
   /** Stores the episode as invalid. An abort, or an error of the engine's own, is thrown on instead. */
@@ -102,18 +112,16 @@ export class Play {
     return this.#store({ ending: 'broke-off', outcome: { status: 'invalid', cause, detail: error.message } });
   }
 
-  async #look(desktop: Desktop): Promise<{ observation: Observation; evidence: Evidence; frame: Frame }> {
+  async #look(
+    desktop: Desktop,
+    sources: EvidenceSource[],
+  ): Promise<{ observation: Observation; evidence: Evidence; frame: Frame }> {
     const { blobs } = this.#services.workspace;
-    const [observation, evidence] = await Promise.all([
-      desktop.observe(),
-      desktop.collect(sourcesOf(this.#options.task.verifier)),
-    ]);
+    const [observation, evidence] = await Promise.all([desktop.observe(), desktop.collect(sources)]);
     const frame = {
       screen: blobs.put(observation.png),
       tree: blobs.put(JSON.stringify(observation.tree)),
-      evidence: Object.fromEntries(
-        Object.entries(evidence).map(([key, item]) => [key, blobs.put(JSON.stringify(item))]),
-      ),
+      evidence: storeEvidence(blobs, evidence),
     };
     return { observation, evidence, frame };
   }
@@ -155,6 +163,16 @@ export class Play {
     };
     this.#services.workspace.episodes.add(episode);
     return episode;
+  }
+}
+
+async function runScript(desktop: Desktop, script: string, step: Step): Promise<void> {
+  try {
+    const { status, output } = await desktop.runScript(script);
+    if (status !== 0) step.note = `The script ended with status ${status}: ${output.trim().slice(-500)}`;
+  } catch (error) {
+    if (!(error instanceof RefusedError)) throw error;
+    step.note = `The script did not finish: ${error.message}.`;
   }
 }
 

@@ -8,6 +8,8 @@ import { judgementSchema, type Reviewer, reviewerSchema } from '../model/label.t
 import { proofSchema } from '../model/proof.ts';
 import { taskSchema } from '../model/task.ts';
 import { changes } from './changes.ts';
+import { authoring } from './routes/authoring.ts';
+import { candidates } from './routes/candidates.ts';
 import { viewOf } from './task-view.ts';
 import { type Context, procedure, router } from './trpc.ts';
 
@@ -117,6 +119,8 @@ export const appRouter = router({
   episodes,
   labels,
   runs,
+  authoring,
+  candidates,
   desktops: router({ live: procedure.query(({ ctx }) => ctx.engine.live()) }),
   apps: procedure.query(() => listApps()),
   summary: procedure.query(({ ctx: { engine, owner } }) => ({

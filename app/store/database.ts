@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { messageOf, UserError } from '../model/errors.ts';
-import { migrations } from './migrations.ts';
+import { migrations } from './migrations/index.ts';
 
 /** "PrfD" in the file's header. */
 const APPLICATION_ID = 0x50726644;

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import type Database from 'better-sqlite3';
 import { messageOf, UserError } from '../model/errors.ts';
 import { Blobs } from './blobs.ts';
+import { Candidates } from './candidates.ts';
 import { openDatabase } from './database.ts';
 import { Episodes } from './episodes.ts';
 import { Jobs } from './jobs.ts';
@@ -31,6 +32,7 @@ export class Workspace implements Disposable {
   readonly dir: string;
   readonly blobs: Blobs;
   readonly tasks: Tasks;
+  readonly candidates: Candidates;
   readonly episodes: Episodes;
   readonly labels: Labels;
   readonly runs: Runs;
@@ -44,6 +46,7 @@ export class Workspace implements Disposable {
     const sql = new Sql(this.#db, (topic) => this.events.emit('change', topic));
     this.blobs = new Blobs(join(dir, 'blobs'));
     this.tasks = new Tasks(sql);
+    this.candidates = new Candidates(sql);
     this.episodes = new Episodes(sql);
     this.labels = new Labels(sql);
     this.runs = new Runs(sql);

@@ -15,6 +15,7 @@ export const trainSettingsSchema = z.strictObject({
   heldOutTasks: count.min(1).nullable().default(null),
   unseenTasks: count.nullable().default(null),
   unseenFamily: z.string().min(1).nullable().default('copy-file'),
+  splitBy: z.enum(['instance', 'family']).default('instance'),
   packWeights: z.record(z.string(), z.number().positive()).default({ calc: 1 / 3 }),
 
   // Warm start.

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { evidenceKey, type EvidenceSource } from '../model/evidence.ts';
 import { HOME } from '../model/paths.ts';
 import type { Check, Guard, Verifier, VerifierNode } from '../model/verifier.ts';
-import { CHECK_INPUT, GUARD_INPUT, isWithin, type CheckOf, type FileFormat } from './graph.ts';
+import { CHECK_INPUT, GUARD_INPUT, isWithin, outputOf, type CheckOf, type FileFormat } from './graph.ts';
 
 /** Folders of the home folder in which applications keep their own state. They change whatever the agent does. */
 export const APPLICATION_STATE = ['.cache', '.config', '.dbus', '.local'];
@@ -38,6 +38,22 @@ export class VerifierBuilder {
     return this;
   }
 
+  /** Judges with a script, in whose `end` and `start` each file has the name that it has in `files`. */
+  script(label: string, files: Record<string, { path: string; as: FileFormat }>, source: string): this {
+    for (const [id, { path, as }] of Object.entries(files)) {
+      const input = this.#collect({ kind: 'file', path });
+      this.#share(`${input} as ${as} named ${id}`, { type: 'read', id, input, as });
+    }
+    this.#nodes.push({
+      type: 'script',
+      id: this.#nextId('script'),
+      inputs: Object.keys(files),
+      label,
+      source,
+    });
+    return this;
+  }
+
   /** Adds the guard on the home folder. `mayChange` is relative to it, and must name every file that is edited. */
   build({ mayChange }: { mayChange: string[] }): Verifier {
     const home = this.#input(HOME, 'folder');
@@ -51,7 +67,7 @@ export class VerifierBuilder {
         guard: { kind: 'folder', mayChange },
       },
     ];
-    const inputs = nodes.filter(({ type }) => type === 'check' || type === 'guard').map(({ id }) => id);
+    const inputs = nodes.filter((node) => outputOf(node) === 'verdict').map(({ id }) => id);
     return structuredClone({
       nodes: [...nodes, { type: 'combine', id: 'all', op: 'all', inputs }],
       root: 'all',

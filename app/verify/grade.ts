@@ -5,12 +5,11 @@ import type { Verifier, VerifierNode } from '../model/verifier.ts';
 import { GUARD_INPUT, type NodeOf } from './graph.ts';
 import { judgeCheck, judgeGuard } from './judge.ts';
 import { lintVerifier } from './lint.ts';
+import { judgeMetric } from './metrics/judge.ts';
 import { UnreadableError } from './readers/unreadable.ts';
-import { State } from './state.ts';
-import { clip, count, fail, type Verdict } from './verdict.ts';
-
-/** A failure is `unknown` when it comes of a result that could not be read. `not` never turns that into a pass. */
-type Judgement = Verdict & { unknown?: boolean };
+import { judgeScript } from './script/judge.ts';
+import { nameOf, State, unreadable } from './state.ts';
+import { clip, count, type Verdict } from './verdict.ts';
 
 /** Grades the state of a desktop at the end of an episode. It is pure, and never throws. */
 export function grade(verifier: Verifier, evidence: { start: Evidence; end: Evidence }): Outcome {
@@ -18,11 +17,15 @@ export function grade(verifier: Verifier, evidence: { start: Evidence; end: Evid
     const findings = lintVerifier(verifier);
     if (findings.length > 0) return invalid(findings.map(({ detail }) => detail).join(' '));
     const grading = new Grading(verifier, new State(evidence.start, 'start'), new State(evidence.end, 'end'));
-    const { passed } = grading.judge(verifier.root);
-    return { status: passed ? 'pass' : 'fail', score: passed ? 1 : 0, checks: grading.results() };
+    const root = grading.judge(verifier.root);
+    return { status: root.passed ? 'pass' : 'fail', score: scoreOf(root), checks: grading.results() };
   } catch (error) {
     return invalid(messageOf(error));
   }
+}
+
+function scoreOf({ passed, score = 0 }: Verdict): number {
+  return passed ? 1 : score;
 }
 
 function invalid(detail: string): Outcome {
@@ -34,7 +37,7 @@ class Grading {
   readonly #nodes: Map<string, VerifierNode>;
   readonly #start: State;
   readonly #end: State;
-  readonly #judged = new Map<string, Judgement>();
+  readonly #judged = new Map<string, Verdict>();
 
   constructor(verifier: Verifier, start: State, end: State) {
     this.#nodes = new Map(verifier.nodes.map((node) => [node.id, node]));
@@ -42,12 +45,15 @@ class Grading {
     this.#end = end;
   }
 
-  judge(id: string): Judgement {
+  judge(id: string): Verdict {
     let judgement = this.#judged.get(id);
     if (!judgement) {
       const node = this.#nodes.get(id);
       if (node?.type === 'combine') judgement = this.#combine(node);
       else if (node?.type === 'check' || node?.type === 'guard') judgement = this.#examine(node);
+      else if (node?.type === 'script') judgement = this.#script(node);
+      else if (node?.type === 'metric')
+        judgement = judgeMetric(node, (input) => this.#sourceOf(input), this.#end);
       else throw new Error(`Node "${id}" gives no verdict.`);
       this.#judged.set(id, judgement);
     }
@@ -65,7 +71,7 @@ class Grading {
     }));
   }
 
-  #examine(node: NodeOf<'check' | 'guard'>): Judgement {
+  #examine(node: NodeOf<'check' | 'guard'>): Verdict {
     const source = this.#sourceOf(node.input);
     if (node.type === 'guard') this.#requireStart(node, source);
     try {
@@ -74,19 +80,28 @@ class Grading {
         : judgeGuard(node.guard, source, this.#start, this.#end);
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
-      const reason = `${source.path} cannot be read. ${error.message}`;
-      return { ...fail(reason, `a readable ${source.kind}`, error.message), unknown: true };
+      return unreadable(source, error);
     }
   }
 
+  #script(node: NodeOf<'script'>): Verdict {
+    const inputs = node.inputs.map((id) => {
+      const input = this.#nodes.get(id);
+      const source = this.#sourceOf(id);
+      const as = input?.type === 'read' ? input.as : source.kind === 'tree' ? 'tree' : 'folder';
+      return { id, source, as } as const;
+    });
+    return judgeScript(node, inputs, this.#start, this.#end);
+  }
+
   /** The agent had no hand in the starting state, so a fault there is the task's. */
-  #requireStart({ label, guard }: NodeOf<'guard'>, source: PathSource): void {
+  #requireStart({ label, guard }: NodeOf<'guard'>, source: EvidenceSource): void {
     try {
       this.#start.read(source, GUARD_INPUT[guard.kind]);
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
       throw new Error(
-        `The guard "${label}" cannot read ${source.path} as it was at the start. ${error.message}`,
+        `The guard "${label}" cannot read ${nameOf(source)} as it was at the start. ${error.message}`,
         {
           cause: error,
         },
@@ -94,14 +109,14 @@ class Grading {
     }
   }
 
-  #sourceOf(id: string): PathSource {
+  #sourceOf(id: string): EvidenceSource {
     const node = this.#nodes.get(id);
     if (node?.type === 'read') return this.#sourceOf(node.input);
-    if (node?.type === 'collect' && node.source.kind !== 'tree') return node.source;
-    throw new Error(`Node "${id}" gives no file or folder.`);
+    if (node?.type === 'collect') return node.source;
+    throw new Error(`Node "${id}" gives no evidence.`);
   }
 
-  #combine({ op, inputs }: NodeOf<'combine'>): Judgement {
+  #combine({ op, inputs }: NodeOf<'combine'>): Verdict {
     const parts = inputs.map((id) => this.judge(id));
     const failures = parts.filter(({ passed }) => !passed);
     const passes = parts.length - failures.length;
@@ -114,9 +129,13 @@ class Grading {
       return { passed, unknown, reason, expected: 'a failure on readable evidence', found };
     }
     const passed = op === 'all' ? failures.length === 0 : passes > 0;
+    // OSWorld's rule for partial credit. Where each part scores 1 or 0, so does the whole.
+    const scores = parts.map(scoreOf);
+    const mean = scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score) / scores.length;
     const reason = passed ? `${passes} of ${count(parts.length, 'part')} passed.` : cause;
     return {
       passed,
+      score: op === 'all' ? mean : Math.max(...scores),
       unknown,
       reason,
       expected: op === 'all' ? 'every part passes' : 'some part passes',
@@ -124,5 +143,3 @@ class Grading {
     };
   }
 }
-
-type PathSource = Exclude<EvidenceSource, { kind: 'tree' }>;

@@ -1,4 +1,3 @@
-import type { EvidenceSource } from '../model/evidence.ts';
 import type { Check, Guard, VerifierNode } from '../model/verifier.ts';
 
 export type NodeOf<Type extends VerifierNode['type']> = Extract<VerifierNode, { type: Type }>;
@@ -6,7 +5,7 @@ export type CheckOf<Kind extends Check['kind']> = Extract<Check, { kind: Kind }>
 export type GuardOf<Kind extends Guard['kind']> = Extract<Guard, { kind: Kind }>;
 export type FileFormat = NodeOf<'read'>['as'];
 /** What a node hands to the nodes that take it as input. */
-export type Output = EvidenceSource['kind'] | FileFormat | 'verdict';
+export type Output = 'file' | 'folder' | 'tree' | FileFormat | 'verdict';
 
 export const CHECK_INPUT = {
   entry: 'folder',
@@ -27,18 +26,22 @@ export const GUARD_INPUT = {
 
 export function inputsOf(node: VerifierNode): string[] {
   if (node.type === 'collect') return [];
-  return node.type === 'combine' ? node.inputs : [node.input];
+  if (node.type === 'metric')
+    return [node.result, node.expected].flatMap((side) => (side && 'input' in side ? [side.input] : []));
+  return 'inputs' in node ? node.inputs : [node.input];
 }
 
 export function outputOf(node: VerifierNode): Output {
-  if (node.type === 'collect') return node.source.kind;
+  if (node.type === 'collect') return node.source.kind === 'command' ? 'file' : node.source.kind;
   return node.type === 'read' ? node.as : 'verdict';
 }
 
-export function inputNeededBy(node: Exclude<VerifierNode, { type: 'collect' }>): Output {
-  if (node.type === 'check') return CHECK_INPUT[node.check.kind];
-  if (node.type === 'guard') return GUARD_INPUT[node.guard.kind];
-  return node.type === 'read' ? 'file' : 'verdict';
+/** What each input of a node may be. */
+export function inputsTakenBy(node: Exclude<VerifierNode, { type: 'collect' }>): Output[] {
+  if (node.type === 'check') return [CHECK_INPUT[node.check.kind]];
+  if (node.type === 'guard') return [GUARD_INPUT[node.guard.kind]];
+  if (node.type === 'script') return ['text', 'csv', 'json', 'ini', 'workbook', 'folder', 'tree'];
+  return [node.type === 'combine' ? 'verdict' : 'file'];
 }
 
 /** Whether a path in a folder listing is `folder` itself or lies below it. */

@@ -2,7 +2,11 @@ import { desktopPath } from '../model/paths.ts';
 import type { Check, Guard, VerifierNode } from '../model/verifier.ts';
 import { isJsonPointer } from './checks/json.ts';
 import { isWithin } from './graph.ts';
+import { metricFaults } from './metrics/judge.ts';
 import { parseAddress, parseRange } from './readers/xlsx/address.ts';
+import { scriptFaults } from './script/judge.ts';
+
+const NO_START = 'guards a command, which does not run at the start';
 
 /** Options that the schema admits but that cannot mean what their author intends. Each fault follows a node's name. */
 export function optionFaults(node: VerifierNode, nodes: ReadonlyMap<string, VerifierNode>): string[] {
@@ -14,10 +18,20 @@ export function optionFaults(node: VerifierNode, nodes: ReadonlyMap<string, Veri
     case 'check':
       return checkFaults(node.check, nodes.get(node.input));
     case 'guard':
-      return guardFaults(node.guard);
+      return [...guardFaults(node.guard), ...(isCommand(node.input, nodes) ? [NO_START] : [])];
+    case 'script':
+      return scriptFaults(node.source);
+    case 'metric':
+      return metricFaults(node);
     case 'combine':
       return node.op === 'not' && node.inputs.length > 1 ? ['is a "not", which takes exactly one input'] : [];
   }
+}
+
+function isCommand(id: string, nodes: ReadonlyMap<string, VerifierNode>): boolean {
+  const node = nodes.get(id);
+  const origin = node?.type === 'read' ? nodes.get(node.input) : node;
+  return origin?.type === 'collect' && origin.source.kind === 'command';
 }
 
 function pathFaults(path: string): string[] {
@@ -41,6 +55,8 @@ function checkFaults(check: Check, input: VerifierNode | undefined): string[] {
       faults.push('has a sha256, which only a file can have');
     if (check.sha256 !== undefined && /[^\da-f]/.test(check.sha256))
       faults.push('has a sha256 that is not lower-case hex');
+    if (check.target !== undefined && check.is !== 'link')
+      faults.push('has a target, which only a link can have');
     return faults;
   }
   if (check.kind === 'cells') {

@@ -1,6 +1,6 @@
 import type { Finding } from '../model/proof.ts';
 import { verifierSchema, type Verifier, type VerifierNode } from '../model/verifier.ts';
-import { inputNeededBy, inputsOf, outputOf, type Output } from './graph.ts';
+import { inputsOf, inputsTakenBy, outputOf, type Output } from './graph.ts';
 import { optionFaults } from './lint-options.ts';
 
 type Nodes = ReadonlyMap<string, VerifierNode>;
@@ -16,6 +16,8 @@ const OUTPUT_WORDS: Record<Output, string> = {
   workbook: 'a workbook',
   verdict: 'a verdict',
 };
+
+const EITHER = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
 /** The faults of a verifier that can be found without a desktop. One that has any does not grade. */
 export function lintVerifier(verifier: Verifier): Finding[] {
@@ -39,18 +41,17 @@ function wiringFaults(verifier: Verifier, nodes: Nodes): string[] {
   const faults: string[] = [];
   const root = nodes.get(verifier.root);
   if (!root) faults.push(`The root "${verifier.root}" is not a node.`);
-  else if (outputOf(root) !== 'verdict')
-    faults.push(`The root "${root.id}" must be a check, a guard or a combine.`);
+  else if (outputOf(root) !== 'verdict') faults.push(`The root "${root.id}" must give a verdict.`);
   for (const node of verifier.nodes) {
     if (nodes.get(node.id) !== node) faults.push(`More than one node has the id "${node.id}".`);
     if (node.type === 'collect') continue;
-    const needed = inputNeededBy(node);
+    const needed = inputsTakenBy(node);
     for (const id of inputsOf(node)) {
       const input = nodes.get(id);
       if (!input) faults.push(`Node "${node.id}" takes "${id}", which is not a node.`);
-      else if (outputOf(input) !== needed) {
+      else if (!needed.includes(outputOf(input))) {
         faults.push(
-          `Node "${node.id}" needs ${OUTPUT_WORDS[needed]}, but "${id}" gives ${OUTPUT_WORDS[outputOf(input)]}.`,
+          `Node "${node.id}" needs ${EITHER.format(needed.map((output) => OUTPUT_WORDS[output]))}, but "${id}" gives ${OUTPUT_WORDS[outputOf(input)]}.`,
         );
       }
     }
@@ -62,7 +63,6 @@ function shapeFaults(root: string, nodes: Nodes): string[] {
   const faults: string[] = [];
   const reached = new Set<string>();
   const open = new Set<string>();
-  const gated = new Set<string>();
   const visit = (id: string): void => {
     const node = nodes.get(id);
     if (open.has(id)) faults.push(`Node "${id}" depends on itself.`);
@@ -71,7 +71,6 @@ function shapeFaults(root: string, nodes: Nodes): string[] {
     open.add(id);
     for (const input of inputsOf(node)) visit(input);
     open.delete(id);
-    if (isGated(node, gated)) gated.add(id);
   };
   visit(root);
   for (const { id, type } of nodes.values()) {
@@ -79,16 +78,20 @@ function shapeFaults(root: string, nodes: Nodes): string[] {
     if (!reached.has(id) && type !== 'collect')
       faults.push(`Node "${id}" does not lead to the root, so it has no effect.`);
   }
-  if (!gated.has(root))
-    faults.push('The root can pass without a folder guard, so damage to other files would go unseen.');
   return faults;
 }
 
-/** Whether a node can pass only if some folder guard does, given the inputs for which that holds. */
-function isGated(node: VerifierNode, gated: ReadonlySet<string>): boolean {
-  if (node.type === 'guard') return node.guard.kind === 'folder';
-  if (node.type !== 'combine' || node.op === 'not') return false;
-  return node.op === 'all'
-    ? node.inputs.some((id) => gated.has(id))
-    : node.inputs.every((id) => gated.has(id));
+/** Whether a verifier that has passed lint can pass only if some folder guard does. */
+export function isGuarded({ nodes, root }: Verifier): boolean {
+  const guarded = new Set<string>();
+  const holds = (node: VerifierNode): boolean => {
+    if (node.type === 'guard') return node.guard.kind === 'folder';
+    if (node.type !== 'combine' || node.op === 'not') return false;
+    return node.inputs[node.op === 'all' ? 'some' : 'every']((id) => guarded.has(id));
+  };
+  for (let known = -1; known < guarded.size;) {
+    known = guarded.size;
+    for (const node of nodes) if (holds(node)) guarded.add(node.id);
+  }
+  return guarded.has(root);
 }

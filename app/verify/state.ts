@@ -2,20 +2,25 @@ import {
   evidenceKey,
   MAX_EVIDENCE_FILE_BYTES,
   MAX_FOLDER_ENTRIES,
+  MAX_OUTPUT_BYTES,
   type Evidence,
   type EvidenceItem,
   type EvidenceSource,
   type FolderEntry,
 } from '../model/evidence.ts';
+import type { Tree } from '../model/observation.ts';
 import { readCsv, type Table } from './readers/csv.ts';
 import { readIni, type Settings } from './readers/ini.ts';
 import { readJson } from './readers/json.ts';
 import { decodeText } from './readers/text.ts';
 import { megabytes, UnreadableError } from './readers/unreadable.ts';
 import { readWorkbook, type Workbook } from './readers/workbook.ts';
+import { fail, type Verdict } from './verdict.ts';
 
-interface Contents {
+export interface Contents {
+  file: Buffer;
   folder: FolderEntry[];
+  tree: Tree;
   text: string;
   csv: Table;
   json: unknown;
@@ -23,13 +28,22 @@ interface Contents {
   workbook: Workbook;
 }
 
-const READERS = { text: decodeText, csv: readCsv, json: readJson, ini: readIni, workbook: readWorkbook };
+const READERS = {
+  file: (bytes: Buffer) => bytes,
+  text: decodeText,
+  csv: readCsv,
+  json: readJson,
+  ini: readIni,
+  workbook: readWorkbook,
+};
 
-/** The evidence of one moment. Each item is parsed once, however many nodes read it. */
+/** Each item is parsed once, however many nodes and gradings read it. */
+const PARSED = new WeakMap<EvidenceItem, Map<keyof Contents, unknown>>();
+
+/** The evidence of one moment. */
 export class State {
   readonly #evidence: Evidence;
   readonly #moment: string;
-  readonly #parsed = new Map<string, unknown>();
 
   constructor(evidence: Evidence, moment: 'start' | 'end') {
     this.#evidence = evidence;
@@ -38,39 +52,55 @@ export class State {
 
   /** Throws `UnreadableError` for what the desktop held, and a plain error for what the engine failed to collect. */
   read<As extends keyof Contents>(source: EvidenceSource, as: As): Contents[As] {
-    const key = `${as} ${evidenceKey(source)}`;
-    if (!this.#parsed.has(key)) {
-      try {
-        this.#parsed.set(key, this.#parse(source, as));
-      } catch (error) {
-        if (!(error instanceof UnreadableError)) throw error;
-        this.#parsed.set(key, error);
-      }
+    const item = this.#evidence[evidenceKey(source)];
+    if (!item)
+      throw new Error(`The evidence "${evidenceKey(source)}" was not collected at the ${this.#moment}.`);
+    if (item.kind === 'absent') {
+      // Applications write their settings file only once something differs from its default.
+      if (as === 'ini' && item.why === 'missing') return new Map() as Contents[As];
+      throw new UnreadableError(explainAbsence(item, source));
     }
-    const parsed = this.#parsed.get(key);
+    const forms = PARSED.get(item) ?? new Map<keyof Contents, unknown>();
+    PARSED.set(item, forms);
+    if (!forms.has(as)) forms.set(as, this.#parse(item, as, source));
+    const parsed = forms.get(as);
     if (parsed instanceof UnreadableError) throw parsed;
     return parsed as Contents[As];
   }
 
-  #parse(source: EvidenceSource, as: keyof Contents): unknown {
-    const key = evidenceKey(source);
-    const item = this.#evidence[key];
-    if (!item) throw new Error(`The evidence "${key}" was not collected at the ${this.#moment}.`);
-    if (item.kind === 'absent') {
-      // Applications write their settings file only once something differs from its default.
-      if (as === 'ini' && item.why === 'missing') return new Map();
-      throw new UnreadableError(explainAbsence(item, source));
-    }
+  #parse(item: EvidenceItem, as: keyof Contents, source: EvidenceSource): unknown {
     if (as === 'folder' && item.kind === 'folder') return item.entries;
-    if (as !== 'folder' && item.kind === 'file') return READERS[as](Buffer.from(item.base64, 'base64'));
-    throw new Error(`The evidence "${key}" at the ${this.#moment} is a ${item.kind}.`);
+    if (as === 'tree' && item.kind === 'tree') return item.tree;
+    if (as === 'folder' || as === 'tree' || item.kind !== 'file')
+      throw new Error(`The evidence "${evidenceKey(source)}" at the ${this.#moment} is a ${item.kind}.`);
+    try {
+      return READERS[as](Buffer.from(item.base64, 'base64'));
+    } catch (error) {
+      if (error instanceof UnreadableError) return error;
+      throw error;
+    }
   }
+}
+
+/** What a source is called in a reason. */
+export function nameOf(source: EvidenceSource): string {
+  if (source.kind === 'tree') return 'The accessibility tree';
+  return source.kind === 'command' ? `The output of ${source.argv.join(' ')}` : source.path;
+}
+
+export function unreadable(source: EvidenceSource, { message }: UnreadableError): Verdict {
+  return {
+    ...fail(`${nameOf(source)} cannot be read. ${message}`, `a readable ${source.kind}`, message),
+    unknown: true,
+  };
 }
 
 function explainAbsence(
   { why }: Extract<EvidenceItem, { kind: 'absent' }>,
   { kind }: EvidenceSource,
 ): string {
+  if (kind === 'command')
+    return why === 'too-large' ? `It reaches ${megabytes(MAX_OUTPUT_BYTES)}.` : 'The command did not finish.';
   if (why === 'missing') return 'It does not exist.';
   if (why === 'wrong-type') return `It is not a ${kind}.`;
   if (why === 'unreadable') return 'Its permissions hide its contents.';

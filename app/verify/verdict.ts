@@ -1,7 +1,12 @@
 import type { CheckResult } from '../model/outcome.ts';
 
 /** What a check or a guard concludes. */
-export type Verdict = Omit<CheckResult, 'node'>;
+export interface Verdict extends Omit<CheckResult, 'node'> {
+  /** Partial credit, which only OSWorld's metrics give. Without it, a pass scores 1 and a failure 0. */
+  score?: number;
+  /** The failure comes of a result that could not be read. `not` never turns that into a pass. */
+  unknown?: boolean;
+}
 
 /** The longest `reason`, `expected` or `found` that an outcome holds. */
 export const MAX_DETAIL_LENGTH = 300;

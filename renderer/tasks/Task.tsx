@@ -14,7 +14,7 @@ import { describeSetup, describeSolutionStep } from './describe.ts';
 import classes from './Tasks.module.css';
 import { VerifierGraph } from './VerifierGraph.tsx';
 
-const TRIALS = { untouched: 'Doing nothing', solution: 'The solution' };
+const TRIALS = { untouched: 'Doing nothing', solution: 'The solution', control: 'Control run' };
 
 export function Task({ id }: { id: string }) {
   const [params] = useAddressState();

@@ -1,7 +1,7 @@
 import '@xyflow/react/style.css';
 import { Text, Title, useComputedColorScheme } from '@mantine/core';
 import { Background, Controls, Handle, type Node, type NodeProps, Position, ReactFlow } from '@xyflow/react';
-import { Download, FileSearch, ListChecks, Merge, Shield } from 'lucide-react';
+import { Code, Download, FileSearch, ListChecks, Merge, Scale, Shield } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { Verifier, VerifierNode } from '../../app/model/verifier.ts';
 import { Facts, Verbatim } from '../shared/Facts.tsx';
@@ -11,7 +11,15 @@ import classes from './Tasks.module.css';
 
 type GraphNode = Node<{ node: VerifierNode; root: boolean }, 'verifier'>;
 
-const icons = { collect: Download, read: FileSearch, check: ListChecks, guard: Shield, combine: Merge };
+const icons = {
+  collect: Download,
+  read: FileSearch,
+  check: ListChecks,
+  guard: Shield,
+  script: Code,
+  metric: Scale,
+  combine: Merge,
+};
 
 function NodeCard({ data: { node, root }, selected }: NodeProps<GraphNode>) {
   const { kind, title } = describeNode(node);

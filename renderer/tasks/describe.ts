@@ -1,7 +1,7 @@
 import type { Selector, SolutionStep } from '../../app/model/task.ts';
 import type { Check, Guard, VerifierNode } from '../../app/model/verifier.ts';
 import type { SetupStepView } from '../../app/server/task-view.ts';
-import { quote } from '../shared/action.ts';
+import { describeAction, quote } from '../shared/action.ts';
 import { countOf, inWords, shortPath } from '../shared/format.ts';
 
 export function describeSetup(step: SetupStepView): string {
@@ -14,6 +14,8 @@ export function describeSetup(step: SetupStepView): string {
       return `Run ${step.argv.map(shortPath).join(' ')}`;
     case 'launch':
       return `Launch ${step.argv.map(shortPath).join(' ')}`;
+    case 'act':
+      return describeAction(step.action);
   }
 }
 
@@ -25,6 +27,9 @@ function describeTarget({ role, name, state, within, nth }: Selector): string {
 export function describeSolutionStep(step: SolutionStep): string {
   if (step.do === 'key') return `Press ${step.keys}`;
   if (step.do === 'type') return `Type ${quote(step.text)}`;
+  if (step.do === 'act') return describeAction(step.action);
+  if (step.do === 'script') return `Run the script: ${step.script}`;
+  if (step.do === 'give-up') return 'Give up';
   const verb = { click: 'Click', 'double-click': 'Double-click', 'right-click': 'Right-click' }[step.do];
   return `${verb} ${describeTarget(step.target)}`;
 }
@@ -38,7 +43,9 @@ export function describeNode(node: VerifierNode): { kind: string; title: string 
         title:
           node.source.kind === 'tree'
             ? 'Accessibility tree'
-            : shortPath(node.source.path).replace(/^~$/, 'The home folder'),
+            : node.source.kind === 'command'
+              ? node.source.argv.join(' ')
+              : shortPath(node.source.path).replace(/^~$/, 'The home folder'),
       };
     case 'read':
       return {
@@ -49,6 +56,10 @@ export function describeNode(node: VerifierNode): { kind: string; title: string 
       return { kind: `Check ${node.check.kind}`, title: node.label };
     case 'guard':
       return { kind: `Guard ${node.guard.kind}`, title: node.label };
+    case 'script':
+      return { kind: 'Script', title: node.label };
+    case 'metric':
+      return { kind: `Metric ${node.func}`, title: node.label };
     case 'combine':
       return {
         kind: 'Combine',
@@ -64,7 +75,13 @@ const lines = (items: readonly unknown[]) => items.map((item) => JSON.stringify(
 function checkDetails(check: Check): Details {
   switch (check.kind) {
     case 'entry':
-      return { Path: check.path, 'Must be': check.is, 'SHA-256': check.sha256 };
+      return {
+        Path: check.path,
+        'Must be': check.is,
+        'SHA-256': check.sha256,
+        Permissions: check.mode,
+        'Points to': check.target,
+      };
     case 'text-equals':
       return { Text: check.text };
     case 'table-equals':
@@ -106,6 +123,8 @@ export function nodeDetails(node: VerifierNode): Details {
   switch (node.type) {
     case 'collect':
       if (node.source.kind === 'tree') return {};
+      if (node.source.kind === 'command')
+        return { Command: lines(node.source.argv), Stream: node.source.stream ?? 'stdout' };
       return {
         Path: node.source.path,
         Skips: node.source.kind === 'folder' ? node.source.skip?.join('\n') : undefined,
@@ -116,6 +135,14 @@ export function nodeDetails(node: VerifierNode): Details {
       return checkDetails(node.check);
     case 'guard':
       return guardDetails(node.guard);
+    case 'script':
+      return { Inputs: node.inputs.join('\n'), Source: node.source };
+    case 'metric':
+      return {
+        Result: JSON.stringify(node.result, null, 2),
+        Expected: JSON.stringify(node.expected, null, 2),
+        Options: JSON.stringify(node.options, null, 2),
+      };
     case 'combine':
       return { Inputs: node.inputs.join('\n') };
   }

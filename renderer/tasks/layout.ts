@@ -9,12 +9,14 @@ export interface Box {
   height: number;
 }
 
-const WIDTHS = { collect: 176, read: 100, check: 236, guard: 236, combine: 104 };
+const WIDTHS = { collect: 176, read: 100, check: 236, guard: 236, script: 236, metric: 236, combine: 104 };
 const HEIGHT = 64;
 
 function inputsOf(node: VerifierNode): string[] {
   if (node.type === 'collect') return [];
-  return node.type === 'combine' ? node.inputs : [node.input];
+  if (node.type === 'metric')
+    return [node.result, node.expected].flatMap((side) => (side && 'input' in side ? [side.input] : []));
+  return 'inputs' in node ? node.inputs : [node.input];
 }
 
 /** Places evidence on the left and the root on the right. A rejected task's graph may name missing nodes. */

@@ -19,7 +19,8 @@ export function describeEntry(entry: Pick<FolderEntry, 'type' | 'size' | 'sha256
   return `a file${size}${entry.sha256 === undefined ? '' : ` with SHA-256 ${entry.sha256.slice(0, 12)}…`}`;
 }
 
-export function checkEntry({ path, is, sha256 }: CheckOf<'entry'>, entries: FolderEntry[]): Verdict {
+export function checkEntry(check: CheckOf<'entry'>, entries: FolderEntry[]): Verdict {
+  const { path, is, sha256, mode, target } = check;
   // What a locked folder hides is unknown, which is not the same as absent.
   const locked = entries.find((entry) => entry.type === 'unreadable' && isWithin(path, entry.path));
   if (locked) throw new UnreadableError(`The permissions of ${locked.path} hide its contents.`);
@@ -33,11 +34,15 @@ export function checkEntry({ path, is, sha256 }: CheckOf<'entry'>, entries: Fold
       : fail(`${path} is missing.`, expected, found);
   }
   if (is === 'absent') return fail(`${path} exists.`, expected, found);
-  if (entry.type !== (is === 'file' ? 'file' : 'folder')) {
+  if (entry.type !== (is === 'empty-folder' ? 'folder' : is)) {
     return fail(`${path} is ${WORDS[entry.type]}, not ${WORDS[is]}.`, expected, found);
   }
   if (sha256 !== undefined && entry.sha256 !== sha256)
     return fail(`${path} has other contents.`, expected, found);
+  if (mode !== undefined && entry.mode !== Number.parseInt(mode, 8))
+    return fail(`${path} has other permissions.`, mode, entry.mode?.toString(8) ?? 'none');
+  if (target !== undefined && entry.target !== target)
+    return fail(`${path} points elsewhere.`, target, entry.target ?? 'nothing');
   const inside = is === 'empty-folder' && entries.find((other) => other.path.startsWith(`${path}/`));
   if (inside) return fail(`${path} is not empty.`, expected, `a folder that holds ${inside.path}`);
   return pass(

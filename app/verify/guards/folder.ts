@@ -25,7 +25,7 @@ function covers(pattern: string, path: string): boolean {
 }
 
 function sameEntry(a: FolderEntry | undefined, b: FolderEntry | undefined): boolean {
-  if (a?.type !== b?.type) return false;
+  if (a?.type !== b?.type || a?.mode !== b?.mode || a?.target !== b?.target) return false;
   // The size of a folder is the file system's own business.
   return a?.type === 'folder' || (a?.size === b?.size && a?.sha256 === b?.sha256);
 }

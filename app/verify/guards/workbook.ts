@@ -61,14 +61,14 @@ function cellChanges(before: Sheet, after: Sheet, allowances: Allowance[], renam
 }
 
 /** A formula's saved result is not content: Calc recalculates it, and it follows the cells that may change. */
-function sameContent(was: Cell, is: Cell, renames: Renames): boolean {
+export function sameContent(was: Cell, is: Cell, renames: Renames): boolean {
   if (was.formula === undefined || is.formula === undefined) {
     return was.formula === is.formula && was.error === is.error && sameValue(was.value, is.value);
   }
   return canonicalFormula(was.formula, renames) === canonicalFormula(is.formula);
 }
 
-function sameFormat(was: Cell, is: Cell, edited: boolean): boolean {
+export function sameFormat(was: Cell, is: Cell, edited: boolean): boolean {
   return (
     EMPHASES.every((aspect) => was.format[aspect] === is.format[aspect]) &&
     (edited || partialEmphasis(was) === partialEmphasis(is)) &&

@@ -91,6 +91,11 @@ static void add_hash(cJSON *entry, int fd, off_t size) {
   cJSON_AddStringToObject(entry, "sha256", hex);
 }
 
+static void add_target(cJSON *entry, int folder, const char *name) {
+  char target[PATH_MAX] = {0};
+  if (readlinkat(folder, name, target, sizeof target - 1) > 0) cJSON_AddStringToObject(entry, "target", target);
+}
+
 static bool list_folder(Listing *listing, int fd, const char *prefix);
 
 /* These two return false once the listing is past a limit. */
@@ -102,10 +107,12 @@ static bool list_entry(Listing *listing, int folder, const char *name, const cha
   cJSON *entry = cJSON_CreateObject();
   cJSON_AddItemToArray(listing->entries, entry);
   cJSON_AddStringToObject(entry, "path", path);
+  if (known && S_ISLNK(info.st_mode)) add_target(entry, folder, name);
   if (known && !S_ISREG(info.st_mode) && !S_ISDIR(info.st_mode))
     return cJSON_AddStringToObject(entry, "type", S_ISLNK(info.st_mode) ? "link" : "other"), true;
   int fd = known ? open_plain(folder, name) : -1;
   cJSON_AddStringToObject(entry, "type", fd < 0 ? "unreadable" : S_ISDIR(info.st_mode) ? "folder" : "file");
+  if (known) cJSON_AddNumberToObject(entry, "mode", info.st_mode & 07777);
   if (fd < 0) return true;
   if (S_ISDIR(info.st_mode)) return list_folder(listing, fd, path);
   if ((listing->bytes_left -= info.st_size) >= 0) add_hash(entry, fd, info.st_size);

@@ -1,18 +1,6 @@
-function appendOnly(table: string): string {
-  return ['UPDATE', 'DELETE']
-    .map(
-      (verb) => `CREATE TRIGGER ${table}_no_${verb.toLowerCase()} BEFORE ${verb} ON ${table}
-        BEGIN SELECT RAISE(ABORT, '${table} are append-only'); END;`,
-    )
-    .join('\n');
-}
+import { appendOnly } from './append-only.ts';
 
-/**
- * Entry N takes a workspace from version N to N + 1. Add entries; never edit one that has been released.
- * Large JSON is the last column of its table, so that reading the other columns leaves its pages alone.
- */
-export const migrations: readonly string[] = [
-  `
+export const core = `
   CREATE TABLE tasks (
     seq INTEGER PRIMARY KEY,
     id TEXT NOT NULL,
@@ -125,5 +113,4 @@ export const migrations: readonly string[] = [
   CREATE TABLE job_items (job TEXT NOT NULL REFERENCES jobs (id), body TEXT NOT NULL) STRICT;
   CREATE INDEX job_items_by_job ON job_items (job);
   CREATE TABLE job_results (job TEXT PRIMARY KEY REFERENCES jobs (id), body TEXT NOT NULL) STRICT;
-  `,
-];
+  `;

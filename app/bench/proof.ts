@@ -1,0 +1,4 @@
+import { UserError } from '../model/errors.ts';
+import type { Benchmark } from './benchmark.ts';
+
+export const benchProof: Benchmark = () => Promise.reject(new UserError('This benchmark is not available.'));

@@ -1,0 +1,37 @@
+import { mkdtempDisposable } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Benchmark } from '../bench/benchmark.ts';
+import { Resources } from '../engine/resources.ts';
+import type { JobContext } from '../model/job.ts';
+import { defaultSetupContext } from '../setup/context.ts';
+import { Workspace } from '../store/workspace.ts';
+import type { BENCHMARKS } from './commands/bench.ts';
+import { type Invocation, note, print } from './invocation.ts';
+import { ProgressDisplay } from './progress.ts';
+
+type Name = (typeof BENCHMARKS)[number];
+
+const LOADERS: Record<Name, () => Promise<Benchmark>> = {
+  proof: async () => (await import('../bench/proof.ts')).benchProof,
+  regrade: async () => (await import('../bench/regrade.ts')).benchRegrade,
+};
+
+export async function bench(invocation: Invocation, name: Name, options: { seed: string }): Promise<void> {
+  const { lines, ...json } = await measure(invocation, await LOADERS[name](), options);
+  print(invocation, { json, lines });
+}
+
+async function measure({ yes, signal }: Invocation, benchmark: Benchmark, options: { seed: string }) {
+  const setup = defaultSetupContext({ yes, signal });
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'proofdesk-bench-'));
+  using workspace = Workspace.open(folder.path);
+  using display = new ProgressDisplay();
+  const job: JobContext = {
+    signal,
+    progress: (progress) => display.show({ status: 'running', progress, warnings: [] }),
+    warn: note,
+  };
+  await using resources = new Resources(workspace, job, (question) => setup.consent(question));
+  return await benchmark(await resources.services(), job, options);
+}

@@ -1,0 +1,81 @@
+import { type Command, Option } from 'commander';
+import { JOB_LIMITS } from '../../model/job-record.ts';
+import { count } from '../../verify/verdict.ts';
+import * as parse from '../arguments.ts';
+import { describeTally, table } from '../table.ts';
+import { describeSources, type Kit, type ResultOf, type SourceFlags, withSources } from './kit.ts';
+
+interface TrainingFlags {
+  minutes?: number;
+  seed?: string;
+  replay?: boolean;
+  shuffleRewards?: boolean;
+  set?: Record<string, unknown>;
+}
+
+export function addLoop(program: Command, { start }: Kit): void {
+  withTraining(withSources(program.command('loop')))
+    .description('generate and prove tasks, train on them, and report success before and after GRPO')
+    .addOption(
+      new Option('--size <size>', 'how many tasks to make; small is for a first look').choices([
+        'small',
+        'standard',
+      ]),
+    )
+    .action((flags: TrainingFlags & SourceFlags & { size?: 'small' | 'standard' }) =>
+      start({ kind: 'loop', ...trainingOf(flags), from: flags.from, apps: flags.apps, size: flags.size }),
+    );
+}
+
+export function addTrain(program: Command, { start }: Kit): void {
+  withTraining(program.command('train'))
+    .description("train the compact policy on the workspace's proven tasks")
+    .addOption(new Option('--resume <run>', 'go on with a run').conflicts('branch'))
+    .option('--branch <run>', "start a new run from another's warm start and task split")
+    .action((flags: TrainingFlags & { resume?: string; branch?: string }) =>
+      start({ kind: 'train', ...trainingOf(flags), resume: flags.resume, branch: flags.branch }),
+    );
+}
+
+function withTraining(command: Command): Command {
+  return command
+    .option('--minutes <n>', 'how long GRPO runs', parse.positiveNumber(JOB_LIMITS.minutes))
+    .option('--seed <seed>', 'seeds tasks, weights and sampling')
+    .option('--replay', "also imitate the policy's own successes")
+    .option('--no-replay', 'plain GRPO')
+    .option('--shuffle-rewards', 'a control: detach rewards from their episodes')
+    .option('--set <key=value>', 'change a training setting; may be repeated', parse.setting);
+}
+
+function trainingOf({ minutes, seed, replay, shuffleRewards, set }: TrainingFlags) {
+  const settings = {
+    ...set,
+    ...(replay !== undefined && { replay }),
+    ...(shuffleRewards && { shuffleRewards }),
+  };
+  return { minutes, seed, settings };
+}
+
+export function describeRun(result: ResultOf<'train'>): string[] {
+  const { run, steps, checkpoint, heldOut, evaluations, unseenFamily, sources } = result;
+  const rates = (part: 'heldOut' | 'unseen') =>
+    table(
+      (['before', 'after'] as const).map((when) => {
+        const tally = evaluations[when][part];
+        return ['', `${when} GRPO`, tally ? describeTally(tally) : 'not measured'];
+      }),
+    );
+  return [
+    `Run ${run}: ${count(steps, 'GRPO step')} on ${count(result.trainingTasks, 'task')}.`,
+    `${count(heldOut, 'held-out task')}:`,
+    ...rates('heldOut'),
+    ...(unseenFamily
+      ? [
+          `${count(unseenFamily.tasks, 'task')} of the unseen family ${unseenFamily.family}:`,
+          ...rates('unseen'),
+        ]
+      : []),
+    ...describeSources(sources),
+    `Checkpoint: ${checkpoint}`,
+  ];
+}

@@ -1,0 +1,9 @@
+import type { Sql } from './sql.ts';
+
+export class Candidates {
+  readonly sql: Sql;
+
+  constructor(sql: Sql) {
+    this.sql = sql;
+  }
+}
