@@ -6,7 +6,7 @@ import { verifierSchema } from './verifier.ts';
 export const TASK_FORMAT = 1;
 /** A script travels as one argument, which Linux limits to 128 KiB. */
 export const MAX_SCRIPT_CHARACTERS = 30_000;
-export const FREEDOMS = ['row-order', 'value-or-formula'] as const;
+export const FREEDOMS = ['row-order', 'value-or-formula', 'letter-case'] as const;
 
 const argv = z.array(z.string()).min(1);
 
