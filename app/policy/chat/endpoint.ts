@@ -1,0 +1,49 @@
+import { type ModelName, parseServerUrl, type Provider } from '../../model/chat.ts';
+import { UserError } from '../../model/errors.ts';
+import { checkKey, type Environment, type Keychain } from './keys.ts';
+
+const HOMES: Record<Provider, string> = {
+  openai: 'https://api.openai.com/v1',
+  anthropic: 'https://api.anthropic.com/v1',
+  ollama: 'http://127.0.0.1:11434/v1',
+};
+
+export interface Endpoint {
+  provider: Provider;
+  id: string;
+  url: string;
+  key: string | undefined;
+  /** How to give this server a key. */
+  keyHint: string;
+}
+
+export interface KeySources {
+  env: Environment;
+  keychain: Keychain;
+}
+
+/** Finds a model's server and that server's key. A URL in the name never gets a provider's key. */
+export async function findEndpoint(name: ModelName, { env, keychain }: KeySources): Promise<Endpoint> {
+  const { provider, id } = name;
+  const prefix = provider.toUpperCase();
+  // The providers' own clients read this variable, so a key that is set beside it is meant for that server.
+  const moved = provider === 'ollama' ? undefined : env[`${prefix}_BASE_URL`];
+  const url = withVersion(provider, name.url ?? (moved ? parseServerUrl(moved) : HOMES[provider]));
+  const { origin } = new URL(url);
+  const isHome = origin === new URL(HOMES[provider]).origin;
+
+  const account = isHome && provider !== 'ollama' ? provider : origin;
+  const variable = isHome || name.url === undefined ? `${prefix}_API_KEY` : 'PROOFDESK_SERVER_KEY';
+  const keyHint = `Set ${variable} where the engine runs, or run \`proofdesk key set ${account}\`.`;
+  const given = env[variable]?.trim();
+  const key = given ? checkKey(given, variable) : await keychain.get(account);
+  if (key === undefined && account === provider)
+    throw new UserError(`There is no key for ${provider}:${id}. ${keyHint}`);
+  return { provider, id, url, key, keyHint };
+}
+
+/** Anthropic's clients add `/v1` to any URL, and the others' URLs are often given as a bare host. */
+function withVersion(provider: Provider, url: string): string {
+  const lacksIt = provider === 'anthropic' ? !url.endsWith('/v1') : new URL(url).pathname === '/';
+  return lacksIt ? `${url}/v1` : url;
+}
