@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { draftTask } from '../generate/draft.ts';
 import type { SourceDocument } from '../model/document.ts';
 import { Random } from '../model/random.ts';
 import { setupStepSchema } from '../model/task.ts';
@@ -42,6 +43,20 @@ describe.each(families)('$name', (family) => {
       const paths = written(draft).map(({ path }) => path.toLowerCase());
       expect(new Set(paths).size).toBe(paths.length);
       expect(paths.filter((path) => posix.basename(path).startsWith('.'))).toEqual([]);
+    }
+  });
+
+  test('has a second solution that shares at most half of its steps with the first, and fits the step limit', () => {
+    for (const seed of Array(60).keys()) {
+      const context = {
+        variety: 'full',
+        documents: seed % 2 ? awkwardDocuments : [],
+        desktop: cleanDesktop,
+      } as const;
+      const { solutions, maxSteps } = draftTask(family, String(seed), context);
+      const [first, second] = solutions.map(({ steps }) => steps.map((step) => JSON.stringify(step)));
+      expect(second!.length).toBeLessThan(maxSteps);
+      expect(2 * second!.filter((step) => first!.includes(step)).length).toBeLessThanOrEqual(second!.length);
     }
   });
 

@@ -1,7 +1,7 @@
 import type { Random } from '../../model/random.ts';
 import { isEmpty, type Cell } from '../../verify/readers/workbook.ts';
 import { addressOf } from '../../verify/readers/xlsx/address.ts';
-import { key, type } from '../steps.ts';
+import { button, click, key, menu, type } from '../steps.ts';
 import { GOODS, PLACES, TOPICS } from '../vocabulary.ts';
 import { isAmount, isConstant, pickBlock } from './blocks.ts';
 import { calcFamily, select } from './family.ts';
@@ -9,9 +9,9 @@ import { capital } from './tables.ts';
 
 const BLOCK = { rows: 5, columns: 4 };
 const EMPHASES = [
-  { aspect: 'bold', word: 'bold', keys: 'ctrl+b' },
-  { aspect: 'italic', word: 'italic', keys: 'ctrl+i' },
-  { aspect: 'underline', word: 'underlined', keys: 'ctrl+u' },
+  { aspect: 'bold', word: 'bold', keys: 'ctrl+b', tool: 'Bold' },
+  { aspect: 'italic', word: 'italic', keys: 'ctrl+i', tool: 'Italic' },
+  { aspect: 'underline', word: 'underlined', keys: 'ctrl+u', tool: 'Underline' },
 ] as const;
 
 function isPlainText(cell: Cell): boolean {
@@ -76,7 +76,7 @@ export const emphasiseRange = calcFamily({
     'The range {range} of {file} needs to stand out. Make it {style:bare} and save.',
   ],
   plan({ cells }, random) {
-    const { aspect, word, keys } = random.pick(EMPHASES);
+    const { aspect, word, keys, tool } = random.pick(EMPHASES);
     // The chord is a toggle, so no cell may have the emphasis already, even in a part of its text.
     const plain = cells.filter((cell) => !isEmpty(cell) && !cell.format[aspect] && !cell.runs);
     const block = pickBlock(random, plain, BLOCK);
@@ -89,6 +89,7 @@ export const emphasiseRange = calcFamily({
     return {
       values: { range, style: word },
       steps: [...select(range), key(keys)],
+      byMenus: [...select(range), click({ name: tool, within: { role: 'tool bar', name: 'Formatting' } })],
       edit: {
         ...block,
         label: `${range} is ${word}`,
@@ -120,6 +121,7 @@ export const clearRange = calcFamily({
     return {
       values: { range },
       steps: [...select(range), key('Delete')],
+      byMenus: [...select(range), ...menu('Sheet', 'Clear Cells...'), button('OK')],
       // "Clear" may or may not take the format with it.
       edit: { ...block, label: `${range} is empty`, aspect: 'both', expected: Object.fromEntries(expected) },
     };

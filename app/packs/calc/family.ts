@@ -10,7 +10,7 @@ import type { Cell } from '../../verify/readers/workbook.ts';
 import { addressOf } from '../../verify/readers/xlsx/address.ts';
 import type { Draft, DraftContext, Family } from '../family.ts';
 import { TaskFolder } from '../folder.ts';
-import { key, type } from '../steps.ts';
+import { button, key, type } from '../steps.ts';
 import { chain, distract, phrase, quotable, wantsChain, type Phrase } from '../wording.ts';
 import { isConstant } from './blocks.ts';
 import { openBook, type Book } from './book.ts';
@@ -41,6 +41,8 @@ export interface Goal {
   values: Record<string, string>;
   /** Everything but the saving. */
   steps: SolutionStep[];
+  /** The same by menus and buttons. A proof pays for a fresh Calc to run it, so not every family has one. */
+  byMenus?: SolutionStep[];
   edit?: Edit;
   rename?: { from: string; to: string };
 }
@@ -76,12 +78,14 @@ export function calcFamily(definition: Definition): Family {
       const goal = scene.goals
         .map(({ values }) => phrase(context, definition.name, definition.wordings, { ...values, file: name }))
         .reduce((first, second) => chain(context, first, second));
+      const byMenus = scene.goals.flatMap((one) => one.byMenus ?? []);
       return {
         ...withAside(context, goal, scene),
         difficulty: scene.goals.length > 1 ? 'hard' : definition.difficulty,
         setup: [...folder.setup, { do: 'launch', argv: ['localc', path], window: name }],
         verifier: verifierOf(scene, path, folder.fromHome(name)),
         solution: scene.goals.flatMap(({ steps }) => [...steps, key('ctrl+s')]),
+        ...(byMenus.length > 0 && { otherSolution: [...byMenus, button('Save')] }),
         sources: folder.sources,
       };
     },

@@ -1,4 +1,4 @@
-import { doubleClick, key, type } from '../steps.ts';
+import { button, doubleClick, item, key, rightClick, type } from '../steps.ts';
 import { quotable } from '../wording.ts';
 import { calcFamily } from './family.ts';
 import { freshSheetName } from './tables.ts';
@@ -23,9 +23,11 @@ export const renameSheet = calcFamily({
     const choices = tabs.filter((tab) => quotable(tab) && (allFit || tab === sheet));
     if (choices.length === 0) return undefined;
     const rename = { from: random.pick(choices), to: freshSheetName(random, sheetNames) };
+    const tab = { role: 'page tab', name: rename.from };
     return {
       values: rename,
-      steps: [doubleClick({ role: 'page tab', name: rename.from }), type(rename.to), key('Return')],
+      steps: [doubleClick(tab), type(rename.to), key('Return')],
+      byMenus: [rightClick(tab), item('Rename Sheet...'), type(rename.to), button('OK')],
       rename,
     };
   },

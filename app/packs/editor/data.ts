@@ -3,7 +3,7 @@ import { readCsv } from '../../verify/readers/csv.ts';
 import { configuration, table } from '../vocabulary.ts';
 import { phrase, quotable } from '../wording.ts';
 import { editorFamily } from './family.ts';
-import { findSoleValue, otherValue, replaceAllAndSave } from './search.ts';
+import { findAndTypeOver, findSoleValue, otherValue, replaceAllAndSave } from './search.ts';
 
 const jsonSchema = z.json();
 type Json = z.infer<typeof jsonSchema>;
@@ -66,6 +66,7 @@ export const changeJsonValue = editorFamily({
       phrase: phrase(context, 'change-json-value', JSON_WORDINGS, { file: file.name, field, from, to }),
       difficulty: 'medium',
       solution: replaceAllAndSave(from, to),
+      otherSolution: findAndTypeOver(from, to),
       mayChange: [file.name],
       keep,
     };
@@ -123,6 +124,7 @@ export const changeCsvValue = editorFamily({
       phrase: phrase(context, 'change-csv-value', CSV_WORDINGS, { file: file.name, column, from, to }),
       difficulty: 'medium',
       solution: replaceAllAndSave(from, to),
+      otherSolution: findAndTypeOver(from, to),
       mayChange: [file.name],
       keep,
     };

@@ -32,6 +32,7 @@ interface Goal {
   phrase: Phrase;
   difficulty: Draft['difficulty'];
   solution: SolutionStep[];
+  otherSolution: SolutionStep[];
   /** Names in the task's folder. */
   mayChange: string[];
   /** Something in the text that the checks keep intact. Without it, a distracting clause names another file. */
@@ -100,6 +101,7 @@ export function editorFamily<Subject>(definition: Definition<Subject>): Family {
         setup: [...folder.setup, { do: 'launch', argv: ['mousepad', file.path], window: 'Mousepad' }],
         verifier: verifier.build({ mayChange: goal.mayChange.map((changed) => folder.fromHome(changed)) }),
         solution: goal.solution,
+        otherSolution: goal.otherSolution,
         sources: folder.sources,
       };
     },

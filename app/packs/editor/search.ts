@@ -1,6 +1,6 @@
 import type { Random } from '../../model/random.ts';
 import type { SolutionStep } from '../../model/task.ts';
-import { click, key, type } from '../steps.ts';
+import { button, click, key, menu, type } from '../steps.ts';
 import { GOODS, PLACES, SUBJECTS, TOPICS } from '../vocabulary.ts';
 import { quotable } from '../wording.ts';
 
@@ -64,5 +64,30 @@ export function replaceAllAndSave(from: string, to: string): SolutionStep[] {
     click({ role: 'push button', name: 'Replace All' }),
     key('Escape'),
     key('ctrl+s'),
+  ];
+}
+
+export function replaceAllByMenus(from: string, to: string): SolutionStep[] {
+  return [
+    ...menu('Search', 'Find and Replace...'),
+    type(from),
+    key('Tab'),
+    type(to),
+    click({ role: 'check box', name: 'Replace all in:' }),
+    button('Replace All'),
+    button('Close'),
+    ...menu('File', 'Save'),
+  ];
+}
+
+/** For text that occurs once: the search bar selects it, and typing replaces the selection. */
+export function findAndTypeOver(from: string, to: string): SolutionStep[] {
+  return [
+    ...menu('Search', 'Find'),
+    type(from),
+    key('Return'),
+    key('Escape'),
+    type(to),
+    ...menu('File', 'Save'),
   ];
 }

@@ -1,6 +1,6 @@
 import { UserError } from '../../model/errors.ts';
 import { HOME } from '../../model/paths.ts';
-import { click } from '../steps.ts';
+import { click, key as press } from '../steps.ts';
 import { chain, phrase, wantsChain } from '../wording.ts';
 import { editorFamily } from './family.ts';
 
@@ -12,9 +12,15 @@ const SECTION = VIEW_SCHEMA.replaceAll('.', '/');
 const BOOKKEEPING = ['application', 'search', 'window'].map((part) => `org/xfce/mousepad/state/${part}/*`);
 
 const TOGGLES = [
-  { key: 'word-wrap', words: 'word wrap', menu: 'Document', item: 'Word Wrap' },
-  { key: 'auto-indent', words: 'auto indent', menu: 'Document', item: 'Auto Indent' },
-  { key: 'show-line-numbers', words: 'line numbers', menu: 'View', item: 'Line Numbers' },
+  { key: 'word-wrap', words: 'word wrap', menu: 'Document', item: 'Word Wrap', keys: ['alt+d', 'w'] },
+  { key: 'auto-indent', words: 'auto indent', menu: 'Document', item: 'Auto Indent', keys: ['alt+d', 'a'] },
+  {
+    key: 'show-line-numbers',
+    words: 'line numbers',
+    menu: 'View',
+    item: 'Line Numbers',
+    keys: ['alt+v', 'u'],
+  },
 ];
 
 const WORDINGS = [
@@ -61,6 +67,7 @@ export const toggleSetting = editorFamily({
         click({ role: 'menu', name: menu }),
         click({ name: item }),
       ]),
+      otherSolution: toggles.flatMap(({ keys }) => keys.map(press)),
       mayChange: [],
     };
   },

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Random } from '../../model/random.ts';
-import { key, type } from '../steps.ts';
+import { button, key, menu, type } from '../steps.ts';
 import { sentence } from '../vocabulary.ts';
 import { chain, phrase, wantsChain } from '../wording.ts';
 import { editorFamily } from './family.ts';
-import { findReplaceableWord, otherValue, replaceAllAndSave, wordsOf } from './search.ts';
+import { findReplaceableWord, otherValue, replaceAllAndSave, replaceAllByMenus, wordsOf } from './search.ts';
 
 function someWord(random: Random, text: string, except: string[] = []): string | undefined {
   const words = wordsOf(text).filter((word) => /^\p{L}{4,20}$/u.test(word) && !except.includes(word));
@@ -45,6 +45,14 @@ export const appendLine = editorFamily({
         key('ctrl+s'),
         ...(second ? [key('Return'), type(second), key('ctrl+s')] : []),
       ],
+      otherSolution: [
+        ...menu('Edit', 'Select All'),
+        key('Down'),
+        ...(ended ? [] : [key('Return')]),
+        type(first),
+        ...(second ? [key('Return'), type(second)] : []),
+        ...menu('File', 'Save'),
+      ],
       mayChange: [file.name],
       keep: someWord(random, file.text),
     };
@@ -71,6 +79,7 @@ export const overwriteText = editorFamily({
       phrase: phrase(context, 'overwrite-text', OVERWRITE_WORDINGS, { file: file.name, line }),
       difficulty: 'easy',
       solution: [key('ctrl+a'), type(line), key('ctrl+s')],
+      otherSolution: [...menu('Edit', 'Select All'), type(line), ...menu('File', 'Save')],
       mayChange: [file.name],
     };
   },
@@ -99,6 +108,7 @@ export const replaceWord = editorFamily({
       phrase: phrase(context, 'replace-word', REPLACE_WORDINGS, { file: file.name, from, to }),
       difficulty: 'medium',
       solution: replaceAllAndSave(from, to),
+      otherSolution: replaceAllByMenus(from, to),
       mayChange: [file.name],
       keep: someWord(context.random, file.text, [from, to]),
     };
@@ -129,6 +139,7 @@ export const saveAs = editorFamily({
       phrase: phrase(context, 'save-as', SAVE_AS_WORDINGS, { file: file.name, name }),
       difficulty: 'easy',
       solution: [key('ctrl+shift+s'), key('ctrl+a'), type(name), key('Return')],
+      otherSolution: [...menu('File', 'Save As...'), key('ctrl+a'), type(name), button('Save')],
       mayChange: [name],
     };
   },

@@ -26,6 +26,8 @@ interface Goal {
   values: Record<string, string>;
   expected: Expectation[];
   solution: SolutionStep[];
+  /** The same by menus and buttons, with no shortcut. */
+  byMenus: SolutionStep[];
 }
 
 interface Definition {
@@ -36,13 +38,14 @@ interface Definition {
   nested?: boolean;
   /** The steps from the end of one goal to the start of the next. */
   between?: SolutionStep[];
+  betweenByMenus?: SolutionStep[];
   /** Puts what the goal needs into the folder. */
   goal(folder: TaskFolder, context: DraftContext): Goal;
 }
 
 /** A chained task has two goals of the same family, so that a family that is held out stays unseen. */
 export function filesFamily(definition: Definition): Family {
-  const { name, wordings, nested = false, between = [] } = definition;
+  const { name, wordings, nested = false, between = [], betweenByMenus = [] } = definition;
   return {
     name,
     pack: 'files',
@@ -69,6 +72,7 @@ export function filesFamily(definition: Definition): Family {
         ],
         verifier: verifier.build({ mayChange: expected.map((entry) => folder.fromHome(entry.name)) }),
         solution: [...first.solution, ...(second ? [...between, ...second.solution] : [])],
+        otherSolution: [...first.byMenus, ...(second ? [...betweenByMenus, ...second.byMenus] : [])],
         sources: folder.sources,
       };
     },

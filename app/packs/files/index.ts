@@ -3,13 +3,15 @@ import { posix } from 'node:path';
 import type { Selector } from '../../model/task.ts';
 import type { Family } from '../family.ts';
 import type { PlacedFile } from '../folder.ts';
-import { click, doubleClick, key, type } from '../steps.ts';
+import { button, click, doubleClick, item, key, menu, rightClick, type } from '../steps.ts';
 import { type Expectation, filesFamily } from './family.ts';
 
 const row = (name: string): Selector => ({ role: 'table cell', name });
 
 /** A dialog selects only the part of a name before its extension, so all of it is selected first. */
 const enterName = (name: string) => [key('ctrl+a'), type(name), key('Return')];
+const submitName = (name: string, submit: string) => [key('ctrl+a'), type(name), button(submit)];
+const onRow = (name: string, choice: string) => [rightClick(row(name)), item(choice)];
 
 function holds(name: string, original: PlacedFile): Expectation {
   const sha256 = createHash('sha256').update(original.bytes).digest('hex');
@@ -23,6 +25,7 @@ const rename = filesFamily({
   difficulty: 'easy',
   // When a new name moves a row, Thunar's accessibility tree misnames other rows until the folder is reloaded.
   between: [key('ctrl+r')],
+  betweenByMenus: menu('View', 'Reload'),
   wordings: [
     'Rename {file} to {name}.',
     'Change the name of {file} to {name}.',
@@ -39,6 +42,7 @@ const rename = filesFamily({
       values: { file: file.name, name },
       expected: [holds(name, file), gone(file.name)],
       solution: [click(row(file.name)), key('F2'), ...enterName(name)],
+      byMenus: [...onRow(file.name, 'Rename...'), ...submitName(name, 'Rename')],
     };
   },
 });
@@ -62,6 +66,7 @@ const newFolder = filesFamily({
       values: { name },
       expected: [{ label: `${name} is an empty folder`, name, is: 'empty-folder' }],
       solution: [key('ctrl+shift+n'), ...enterName(name)],
+      byMenus: [...menu('File', 'Create Folder...'), ...submitName(name, 'Create')],
     };
   },
 });
@@ -85,6 +90,7 @@ const remove = filesFamily({
       values: { file: file.name },
       expected: [gone(file.name)],
       solution: [click(row(file.name)), key('shift+Delete'), key('Return')],
+      byMenus: [...onRow(file.name, 'Delete'), button('Delete')],
     };
   },
 });
@@ -109,6 +115,7 @@ const move = filesFamily({
       values: { file: file.name, folder: target },
       expected: [holds(`${target}/${file.name}`, file), gone(file.name)],
       solution: [click(row(file.name)), key('ctrl+x'), doubleClick(row(target)), key('ctrl+v')],
+      byMenus: [...onRow(file.name, 'Cut'), ...onRow(target, 'Paste Into Folder')],
     };
   },
 });
@@ -134,6 +141,7 @@ const copy = filesFamily({
       // The guard sees to the original.
       expected: [holds(`${target}/${file.name}`, file)],
       solution: [click(row(file.name)), key('ctrl+c'), doubleClick(row(target)), key('ctrl+v')],
+      byMenus: [...onRow(file.name, 'Copy'), ...onRow(target, 'Paste Into Folder')],
     };
   },
 });
@@ -143,6 +151,7 @@ const moveUp = filesFamily({
   difficulty: 'medium',
   nested: true,
   between: [key('alt+Left')],
+  betweenByMenus: [button('Back')],
   wordings: [
     'Move {file} up to the parent folder.',
     'Move the file {file} one level up.',
@@ -157,6 +166,13 @@ const moveUp = filesFamily({
       values: { file: file.name },
       expected: [holds(`../${file.name}`, file), gone(file.name)],
       solution: [click(row(file.name)), key('ctrl+x'), key('alt+Up'), key('ctrl+v')],
+      byMenus: [
+        ...onRow(file.name, 'Cut'),
+        button('Open Parent'),
+        // The folder that was left is selected, and the menu would offer only to paste into it.
+        ...menu('Edit', 'Unselect all Files'),
+        ...menu('Edit', 'Paste'),
+      ],
     };
   },
 });
