@@ -2,18 +2,21 @@ import type { Episode } from '../model/episode.ts';
 import type { Judgement, Label, Reviewer } from '../model/label.ts';
 import type { Outcome } from '../model/outcome.ts';
 import type { EpisodeFilter, EpisodeSummary } from '../store/episodes.ts';
+import type { Grading } from '../store/gradings.ts';
 import type { Page, PageRequest } from '../store/sql.ts';
 import type { Workspace } from '../store/workspace.ts';
 
 /** One of these is meant to pass and the other to fail, so their names give the verdict away. */
 const SCRIPTED_POLICIES = new Set(['reference', 'noop']);
 
-/** While `blind`, the outcome and a scripted policy's name are null, and the labels are empty. */
+/** While `blind`, the outcome and a scripted policy's name are null, and the labels and gradings are empty. */
 export interface ReviewedEpisode extends Omit<Episode, 'outcome' | 'policy'> {
   blind: boolean;
   outcome: Outcome | null;
   policy: string | null;
   labels: Label[];
+  /** Every outcome that it has had, oldest first. The last is `outcome`. */
+  gradings: Grading[];
 }
 
 /** While `blind`, the status, the score and a scripted policy's name are null. */
@@ -41,30 +44,41 @@ export class Review {
   }
 
   episode(id: string): ReviewedEpisode {
-    const episode = this.#workspace.episodes.get(id);
+    const { episodes, labels } = this.#workspace;
+    const episode = episodes.get(id);
     if (this.#knowsVerdict({ ...episode, status: episode.outcome.status })) {
-      return { ...episode, blind: false, labels: this.#workspace.labels.of(id) };
+      return { ...episode, blind: false, labels: labels.of(id), gradings: episodes.gradings(id) };
     }
     const policy = unlessScripted(episode.policy);
     // A scripted policy's notes would name it just as well.
     const steps = policy === null ? episode.steps.map(({ note: _note, ...step }) => step) : episode.steps;
-    return { ...episode, blind: true, outcome: null, labels: [], policy, steps };
+    return { ...episode, blind: true, outcome: null, labels: [], gradings: [], policy, steps };
   }
 
   label(judgement: Judgement): ReviewedEpisode {
     const { id, blind } = this.episode(judgement.episode);
     this.#workspace.labels.add(this.#reviewer, judgement, !blind);
-    return this.episode(id);
+    return this.#disclosed(id);
   }
 
   reveal(id: string): ReviewedEpisode {
     this.#workspace.labels.disclose(this.#reviewer, [this.#workspace.episodes.get(id).id], 'revealed');
-    return this.episode(id);
+    return this.#disclosed(id);
   }
 
   /** Records that a job's result, which holds these episodes' verdicts, is being sent to this reviewer. */
   sentInResult(ids: readonly string[]): void {
     this.#workspace.labels.disclose(this.#reviewer, ids, 'job-result');
+  }
+
+  /** A replay's verdict gives away that of the episode which it repeats, and which its group names. */
+  #disclosed(id: string): ReviewedEpisode {
+    const episode = this.episode(id);
+    const { purpose, group } = episode;
+    if (purpose === 'replay' && group !== undefined && this.#workspace.episodes.find(group)) {
+      this.#workspace.labels.disclose(this.#reviewer, [group], 'revealed');
+    }
+    return episode;
   }
 
   #summary(summary: EpisodeSummary): ReviewedSummary {

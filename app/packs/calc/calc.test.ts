@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
+import { draftTask } from '../../generate/draft.ts';
 import type { SourceDocument } from '../../model/document.ts';
 import { Random } from '../../model/random.ts';
 import { awkwardDocuments, cleanDesktop } from '../../testing/documents.ts';
@@ -185,4 +186,18 @@ test('goals are set on the sheet that opens, and hidden sheets have no tab', () 
 test('dates and formulas are not amounts, but prices are', () => {
   const row = openBook(sample('tools.xlsx'))!.cells.filter((cell) => cell.row === 4);
   expect(row.filter(isAmount).map(addressOf)).toEqual(['B4', 'C4']);
+});
+
+test("three families have a second solution, which fits the task's step limit and saves by the toolbar", () => {
+  const context = { variety: 'full', documents: [], desktop: cleanDesktop } as const;
+  const tasks = calcFamilies
+    .flatMap((family) => Array.from({ length: 12 }, (_, seed) => draftTask(family, String(seed), context)))
+    .filter(({ solutions }) => solutions.length === 2);
+  expect(new Set(tasks.map(({ family }) => family))).toEqual(
+    new Set(['emphasise-range', 'clear-range', 'rename-sheet']),
+  );
+  for (const { solutions, maxSteps } of tasks) {
+    expect(solutions[1]!.steps.length).toBeLessThan(maxSteps);
+    expect(solutions[1]!.steps.at(-1)).toMatchObject({ target: { name: 'Save' } });
+  }
 });
