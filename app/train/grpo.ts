@@ -5,6 +5,7 @@ import type { Task } from '../model/task.ts';
 import type { Turn } from '../policy/compact/policy.ts';
 import { runEpisode } from '../rollout/episode.ts';
 import type { Services } from '../rollout/services.ts';
+import { evolveDuringGrpo } from './evolution.ts';
 import { finishAll } from './finish-all.ts';
 import type { Attempt } from './groups.ts';
 import { Learner } from './learner.ts';
@@ -65,7 +66,11 @@ export async function grpo(
   const toFill = Math.ceil(pool.size / Math.min(firstGroupSize, groupSize)) + 1;
   const lanes = Math.min(toFill, Math.floor(maxStaleness / 2 + 1) * groupsPerUpdate);
   const deadline = setTimeout(() => halt.abort(TIME_IS_UP), Math.max(0, minutes * 60 - savedAt) * 1000);
-  await Promise.all(Array.from({ length: lanes }, lane));
+  const quiet: JobContext = { signal, progress: () => {}, warn: (message) => job.warn(message) };
+  const evolving = evolveDuringGrpo(services, quiet, run, (task) => learner.sampler.add(task)).catch(
+    (error: unknown) => halt.abort(error),
+  );
+  await Promise.all([evolving, ...Array.from({ length: lanes }, lane)]);
   clearTimeout(deadline);
 
   const totals = learner.totals;

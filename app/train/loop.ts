@@ -21,7 +21,7 @@ export interface LoopOptions {
   onRun?(id: string): void;
 }
 
-/** The main job: generate and prove tasks, warm start, evaluate, GRPO, and evaluate again. */
+/** The main job: generate and prove tasks, warm start, evaluate, roll out, evolve, GRPO, and evaluate again. */
 export async function loop(services: Services, job: JobContext, options: LoopOptions): Promise<TrainResult> {
   const run = openRun(services.workspace, options);
   options.onRun?.(run.id);

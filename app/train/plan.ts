@@ -18,6 +18,9 @@ export const SMALL_SETTINGS = {
   trainingTasks: 6,
   heldOutTasks: 4,
   unseenFamily: null,
+  rollOutTasks: 3,
+  splitTasks: 1,
+  composedTasks: 1,
   groupSize: 4,
 } satisfies Partial<TrainSettings>;
 const SMALL_FAMILIES = 3;

@@ -32,6 +32,13 @@ export const totalsSchema = z.object({
   staleGroups: z.int(),
 });
 
+/** The tasks that evolution has added to training. Round 0 is the stage before GRPO. */
+const evolutionSchema = z.object({
+  /** How many rounds are finished. */
+  rounds: z.int(),
+  tasks: z.array(z.object({ id: z.string(), origin: z.enum(['split', 'composed']), round: z.int() })),
+});
+
 /** Each stage adds its result when it is finished, and a resumed run skips those that are there. */
 const runStateSchema = z.object({
   format: z.literal(RUN_FORMAT),
@@ -42,6 +49,7 @@ const runStateSchema = z.object({
   sources: z.array(z.string()),
   warmStart: resultSchemas.imitate.extend({ checkpoint: z.string() }).optional(),
   before: scoresSchema,
+  evolution: evolutionSchema.default({ rounds: 0, tasks: [] }),
   grpo: totalsSchema.extend({ checkpoint: z.string() }).optional(),
   after: scoresSchema,
 });
@@ -66,7 +74,7 @@ export class TrainingRun {
   }
 
   static create(workspace: Workspace, settings: TrainSettings, start: Partial<RunState>): TrainingRun {
-    const empty: RunState = { format: RUN_FORMAT, split: {}, sources: [], before: {}, after: {} };
+    const empty = runStateSchema.parse({ format: RUN_FORMAT, split: {}, sources: [], before: {}, after: {} });
     const run = new TrainingRun(workspace, workspace.runs.create({ settings }), settings, empty);
     run.save(start);
     return run;
@@ -75,7 +83,10 @@ export class TrainingRun {
   static open(workspace: Workspace, id: string): TrainingRun {
     const stored = workspace.runs.get(id);
     const state = runStateSchema.safeParse(stored.state);
-    const settings = trainSettingsSchema.safeParse(stored.settings);
+    // A run that was stored without this setting did not evolve, and neither it nor its control may begin to.
+    const settings = trainSettingsSchema
+      .extend({ evolve: z.boolean().default(false) })
+      .safeParse(stored.settings);
     if (!state.success || !settings.success) {
       throw new UserError(
         `Run ${id} is not in the format that this version of Proofdesk reads. Start a new run.`,
@@ -106,8 +117,13 @@ export class TrainingRun {
     this.#workspace.runs.saveState(this.id, this.#state);
   }
 
-  /** Tasks for the policy to attempt. They leave here without their solutions. */
+  /** Tasks for the policy to attempt. Evolved ones are among those for training. All leave without their solutions. */
   tasks(part: Exclude<keyof Split, 'demonstrations'>): Task[] {
-    return (this.#state.split[part] ?? []).map((id) => ({ ...this.#workspace.tasks.get(id), solutions: [] }));
+    const { split, evolution } = this.#state;
+    const evolved = part === 'training' ? evolution.tasks.map(({ id }) => id) : [];
+    return [...(split[part] ?? []), ...evolved].map((id) => ({
+      ...this.#workspace.tasks.get(id),
+      solutions: [],
+    }));
   }
 }

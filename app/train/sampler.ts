@@ -27,6 +27,11 @@ export class Sampler {
     return Object.fromEntries(this.#rates);
   }
 
+  /** A task that joins is untried, and so has the highest weight in the next batch. */
+  add(task: Task): void {
+    this.#tasks.set(task.id, task);
+  }
+
   /** The next task, and the size of its group. */
   next(): { task: Task; size: number } {
     const { frontierBatch, groupSize, firstGroupSize } = this.#settings;

@@ -23,6 +23,13 @@ export const trainSettingsSchema = z.strictObject({
   warmStartBatchSize: count.min(1).default(16),
   warmStartMaxUpdates: count.min(1).default(4000),
 
+  // Evolution. The counts of new tasks are for one round.
+  evolve: z.boolean().default(true),
+  rollOutTasks: count.default(20),
+  splitTasks: count.default(4),
+  composedTasks: count.default(2),
+  evolveSeconds: z.number().min(1).max(604_800).nullable().default(null),
+
   // Sampling.
   groupSize: z.int().min(2).max(256).default(8),
   firstGroupSize: z.int().min(2).max(256).default(4),

@@ -1,6 +1,7 @@
 import type { JobContext } from '../model/job.ts';
 import type { Services } from '../rollout/services.ts';
 import { evaluate } from './evaluate.ts';
+import { evolveBeforeGrpo } from './evolution.ts';
 import { grpo } from './grpo.ts';
 import type { RunState, Totals, TrainingRun } from './run-state.ts';
 import { warmStart } from './warm-start.ts';
@@ -18,6 +19,8 @@ export interface TrainResult extends Totals {
   warmStart: NonNullable<RunState['warmStart']>;
   demonstrations: number;
   trainingTasks: number;
+  /** The tasks that evolution added to those. */
+  evolved: { split: string[]; composed: string[] };
   /** The user's documents that the tasks were made from. */
   sources: string[];
 }
@@ -54,12 +57,15 @@ export async function runStages(
   const started = run.state.warmStart ?? (await warmStart(services.workspace, job, run, python));
   run.save({ warmStart: started });
   await evaluateAt('before', started.checkpoint, 0);
+  await evolveBeforeGrpo(services, job, run, started.checkpoint);
   const trained =
     run.state.grpo ?? (await grpo(services, job, run, { python, warmStart: started.checkpoint }));
   run.save({ grpo: trained });
   await evaluateAt('after', trained.checkpoint, trained.steps);
 
-  const { split, before, after, sources } = run.state;
+  const { split, before, after, sources, evolution } = run.state;
+  const evolved = (origin: string) =>
+    evolution.tasks.filter((task) => task.origin === origin).map(({ id }) => id);
   const unseen = run.tasks('unseen');
   return {
     run: run.id,
@@ -79,6 +85,7 @@ export async function runStages(
     warmStart: started,
     demonstrations: split.demonstrations?.length ?? 0,
     trainingTasks: split.training?.length ?? 0,
+    evolved: { split: evolved('split'), composed: evolved('composed') },
     sources,
   };
 }

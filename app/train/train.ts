@@ -2,6 +2,7 @@ import { UserError } from '../model/errors.ts';
 import type { JobContext } from '../model/job.ts';
 import type { Services } from '../rollout/services.ts';
 import type { Workspace } from '../store/workspace.ts';
+import { splitAroundEvolved } from './held-out.ts';
 import { makeTasks } from './make-tasks.ts';
 import { TrainingRun } from './run-state.ts';
 import { resolveSettings, type TrainSettings } from './settings.ts';
@@ -46,13 +47,15 @@ function openRun(
     return branchRun(workspace, parent, resolveSettings(parent.settings, ...given));
   }
   const resolved = resolveSettings(...given);
-  const split = splitTasks(workspace.tasks.proven(pool.image), resolved);
+  const split = splitAroundEvolved(workspace, workspace.tasks.proven(pool.image), (tasks) =>
+    splitTasks(tasks, resolved),
+  );
   return TrainingRun.create(workspace, resolved, { split });
 }
 
-/** The branch shares its parent's warm start and tasks, and so its score before GRPO. */
+/** The branch shares its parent's warm start and tasks, and so its score before GRPO, but nothing that came of GRPO. */
 function branchRun(workspace: Workspace, parent: TrainingRun, settings: TrainSettings): TrainingRun {
-  const { split, sources, warmStart, before } = parent.state;
+  const { split, sources, warmStart, before, evolution } = parent.state;
   if (!warmStart)
     throw new UserError(`Run ${parent.id} has no warm start to branch from yet. Resume it first.`);
   const run = TrainingRun.create(workspace, settings, {
@@ -61,6 +64,12 @@ function branchRun(workspace: Workspace, parent: TrainingRun, settings: TrainSet
     sources,
     warmStart,
     before,
+    ...(settings.evolve && {
+      evolution: {
+        rounds: Math.min(evolution.rounds, 1),
+        tasks: evolution.tasks.filter(({ round }) => round === 0),
+      },
+    }),
   });
   for (const evaluation of workspace.runs.evaluations(parent.id)) {
     if (evaluation.name === 'before') workspace.runs.addEvaluation(run.id, evaluation);

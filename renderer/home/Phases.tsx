@@ -7,6 +7,7 @@ const PHASES: [title: string, stages: RegExp][] = [
   ['Prove tasks', /^Proving/],
   ['Warm start', /^Warm/],
   ['Evaluate before', /before GRPO$/],
+  ['Evolve', /^(Rolling out|Evolving)/],
   ['GRPO', /^GRPO/],
   ['Evaluate after', /after GRPO$/],
 ];

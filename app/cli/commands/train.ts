@@ -57,7 +57,7 @@ function trainingOf({ minutes, seed, replay, shuffleRewards, set }: TrainingFlag
 }
 
 export function describeRun(result: ResultOf<'train'>): string[] {
-  const { run, steps, checkpoint, heldOut, evaluations, unseenFamily, sources } = result;
+  const { run, steps, checkpoint, heldOut, evolved, evaluations, unseenFamily, sources } = result;
   const rates = (part: 'heldOut' | 'unseen') =>
     table(
       (['before', 'after'] as const).map((when) => {
@@ -67,6 +67,11 @@ export function describeRun(result: ResultOf<'train'>): string[] {
     );
   return [
     `Run ${run}: ${count(steps, 'GRPO step')} on ${count(result.trainingTasks, 'task')}.`,
+    ...(evolved.split.length + evolved.composed.length > 0
+      ? [
+          `Evolution added ${evolved.split.length} split and ${evolved.composed.length} composed tasks to them.`,
+        ]
+      : []),
     `${count(heldOut, 'held-out task')}:`,
     ...rates('heldOut'),
     ...(unseenFamily

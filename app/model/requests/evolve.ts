@@ -1,4 +1,23 @@
 import { z } from 'zod';
-import { yes } from './fields.ts';
+import { chatSettingsSchema, modelName } from '../chat.ts';
+import { JOB_LIMITS } from '../job-record.ts';
+import { name, yes } from './fields.ts';
 
-export const evolveRequest = z.strictObject({ kind: z.literal('evolve'), yes });
+export const DEFAULT_EVOLVED = 10;
+
+const limit = z.int().min(0).max(JOB_LIMITS.count).default(DEFAULT_EVOLVED);
+
+export const evolveRequest = z.strictObject({
+  kind: z.literal('evolve'),
+  /** Whose episodes count. Without either, those of the run or policy that played last. */
+  run: name.optional(),
+  policy: name.optional(),
+  /** The most proven tasks to add. */
+  maxSplit: limit,
+  maxComposed: limit,
+  /** Episodes to play afterwards at each new task and each parent. */
+  measure: z.int().min(1).max(JOB_LIMITS.repeat).optional(),
+  model: modelName.optional(),
+  chat: chatSettingsSchema.optional(),
+  yes,
+});
