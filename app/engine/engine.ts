@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import type { DesktopPool } from '../desktop/pool.ts';
 import type { Job } from '../model/job-record.ts';
 import type { JobRequest } from '../model/job-request.ts';
 import type { JobContext } from '../model/job.ts';
@@ -6,16 +7,18 @@ import type { LiveDesktop } from '../model/live.ts';
 import type { SetupContext } from '../setup/context.ts';
 import { required } from '../store/missing.ts';
 import { makeWorkspaceFolder, Workspace } from '../store/workspace.ts';
+import { Authoring } from './authoring/authoring.ts';
 import { tryLock } from './lock.ts';
 import { JobQueue } from './queue.ts';
 import { checkRequest } from './requests.ts';
 import { Resources } from './resources.ts';
 import { type JobResult, work } from './work.ts';
 
-/** The one owner of a workspace. It runs the jobs, and with them the desktops. */
+/** The one owner of a workspace. It runs the jobs and serves authors, and with both the desktops. */
 export class Engine implements AsyncDisposable {
   readonly workspace: Workspace;
   readonly queue: JobQueue;
+  readonly authoring: Authoring;
   readonly #lock: Disposable;
   readonly #setup: SetupContext;
   #resources: Resources | undefined;
@@ -25,6 +28,7 @@ export class Engine implements AsyncDisposable {
     this.#lock = lock;
     this.#setup = setup;
     this.queue = new JobQueue(workspace.jobs, (job, context) => this.#work(job, context));
+    this.authoring = new Authoring(workspace, setup);
   }
 
   /** Gives nothing while another engine owns the workspace. */
@@ -56,18 +60,23 @@ export class Engine implements AsyncDisposable {
   }
 
   live(): LiveDesktop[] {
-    return this.#resources?.pool?.live() ?? [];
+    return this.#pools().flatMap((pool) => pool.live());
   }
 
   async openScreen(desktop: string): Promise<Duplex> {
-    return required(this.#resources?.pool, `live desktop ${desktop}`).openScreen(desktop);
+    const pool = this.#pools().find((one) => one.live().some(({ id }) => id === desktop));
+    return required(pool, `live desktop ${desktop}`).openScreen(desktop);
   }
 
   /** Jobs that have not ended become `interrupted`. */
   async [Symbol.asyncDispose](): Promise<void> {
     using _lock = this.#lock;
     using _workspace = this.workspace;
-    await this.queue.close();
+    await Promise.all([this.queue.close(), this.authoring.close()]);
+  }
+
+  #pools(): DesktopPool[] {
+    return [this.#resources?.pool, this.authoring.pool].filter((pool) => pool !== undefined);
   }
 
   async #work(job: Job, context: JobContext): Promise<JobResult> {

@@ -27,7 +27,7 @@ export class Resources implements AsyncDisposable {
   }
 
   async services(): Promise<Services> {
-    this.#pool ??= await this.#openPool();
+    this.#pool ??= await openPool(this.#setup);
     this.#setup.signal?.throwIfAborted();
     return { workspace: this.#workspace, pool: this.#pool };
   }
@@ -40,15 +40,18 @@ export class Resources implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#pool?.close();
   }
+}
 
-  async #openPool(): Promise<DesktopPool> {
-    this.#setup.say('Preparing desktops');
-    const [{ ensureEngine }, { ensureImage }, { DesktopPool }] = await Promise.all([
-      import('../desktop/engine.ts'),
-      import('../desktop/image.ts'),
-      import('../desktop/pool.ts'),
-    ]);
-    const docker = await ensureEngine(this.#setup);
-    return DesktopPool.open({ docker, image: await ensureImage(docker, this.#setup) });
-  }
+/** Sets up the container engine and the image if need be. The pool starts no container until one is leased. */
+export async function openPool(setup: SetupContext, { least = 1 } = {}): Promise<DesktopPool> {
+  setup.say('Preparing desktops');
+  const [{ ensureEngine }, { ensureImage }, { DesktopPool }] = await Promise.all([
+    import('../desktop/engine.ts'),
+    import('../desktop/image.ts'),
+    import('../desktop/pool.ts'),
+  ]);
+  const docker = await ensureEngine(setup);
+  const image = await ensureImage(docker, setup);
+  const pool = await DesktopPool.open({ docker, image });
+  return pool.size >= least ? pool : new DesktopPool({ docker, image, size: least });
 }

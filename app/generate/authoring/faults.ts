@@ -39,6 +39,12 @@ export function parseDraft<Schema extends z.ZodType>(schema: Schema, value: unkn
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type' && issue.input === undefined)
     return `is missing. Give it as ${/^[aeiou]/.test(issue.expected) ? 'an' : 'a'} ${issue.expected}.`;
+  if (issue.code === 'invalid_union' && issue.errors.length > 0) {
+    const types = issue.errors
+      .flat()
+      .flatMap((fault) => (fault.code === 'invalid_type' ? [fault.expected] : []));
+    return `must be of type ${types.join(' or ')}.`;
+  }
   if (issue.code !== 'unrecognized_keys') return undefined;
   const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
   return `has no field ${issue.keys.map((key) => JSON.stringify(key)).join(' or ')}. Its fields are ${known.join(', ')}.`;

@@ -35,18 +35,18 @@ export const screenStepSchema = z.discriminatedUnion('do', [
   }),
 ]);
 
+export const draftStepSchema = z.discriminatedUnion('do', [
+  ...screenStepSchema.options,
+  z.strictObject({ do: z.literal('give-up') }).describe('The last step of an infeasible task.'),
+  z.strictObject({
+    do: z.literal('script'),
+    script: z.string().min(1).max(MAX_SCRIPT_CHARACTERS).describe('Bash. Never in the first solution.'),
+  }),
+]);
+
 export const draftSolutionSchema = z.strictObject({
   steps: z
-    .array(
-      z.discriminatedUnion('do', [
-        ...screenStepSchema.options,
-        z.strictObject({ do: z.literal('give-up') }).describe('The last step of an infeasible task.'),
-        z.strictObject({
-          do: z.literal('script'),
-          script: z.string().min(1).max(MAX_SCRIPT_CHARACTERS).describe('Bash. Never in the first solution.'),
-        }),
-      ]),
-    )
+    .array(draftStepSchema)
     .min(1)
     .max(200)
     .describe('From the start of the task to its end, saving included.'),

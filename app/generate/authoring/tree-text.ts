@@ -2,7 +2,7 @@ import { centreOf, type Tree, type TreeNode } from '../../model/observation.ts';
 
 const MAX_LINES = 400;
 const MAX_TEXT_CHARACTERS = 600;
-/** Without a name, a text or a state, these are nothing to click or to read. */
+/** Without a name or a text, these are nothing to click or to read. */
 const SCENERY = new Set([
   'separator',
   'scroll bar',
@@ -12,6 +12,7 @@ const SCENERY = new Set([
   'icon',
   'image',
   'label',
+  'table cell',
 ]);
 
 /**
@@ -27,7 +28,7 @@ export function treeText(tree: Tree, { maxLines = MAX_LINES }: { maxLines?: numb
     const key = JSON.stringify([node.role, node.name]);
     const nth = seen.get(key) ?? 0;
     seen.set(key, nth + 1);
-    const isScenery = SCENERY.has(node.role) && !node.name && !node.text && node.states.length === 0;
+    const isScenery = !node.name && !node.text && SCENERY.has(node.role);
     depths.push(isScenery ? depth : depth + 1);
     if (!isScenery) shown.push({ node, depth, nth });
   }
