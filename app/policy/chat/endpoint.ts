@@ -22,6 +22,17 @@ export interface KeySources {
   keychain: Keychain;
 }
 
+/** Where the keychain keeps the key of a provider, or of the server at a URL. */
+export function accountOf(server: string): string {
+  if (server === 'openai' || server === 'anthropic') return server;
+  if (server !== 'ollama' && !server.includes('://'))
+    throw new UserError(
+      "Name openai, anthropic or a server's URL. The key itself is read from standard input.",
+    );
+  const { origin } = new URL(server === 'ollama' ? HOMES.ollama : parseServerUrl(server));
+  return (['openai', 'anthropic'] as const).find((one) => new URL(HOMES[one]).origin === origin) ?? origin;
+}
+
 /** Finds a model's server and that server's key. A URL in the name never gets a provider's key. */
 export async function findEndpoint(name: ModelName, { env, keychain }: KeySources): Promise<Endpoint> {
   const { provider, id } = name;
@@ -29,10 +40,8 @@ export async function findEndpoint(name: ModelName, { env, keychain }: KeySource
   // The providers' own clients read this variable, so a key that is set beside it is meant for that server.
   const moved = provider === 'ollama' ? undefined : env[`${prefix}_BASE_URL`];
   const url = withVersion(provider, name.url ?? (moved ? parseServerUrl(moved) : HOMES[provider]));
-  const { origin } = new URL(url);
-  const isHome = origin === new URL(HOMES[provider]).origin;
-
-  const account = isHome && provider !== 'ollama' ? provider : origin;
+  const account = accountOf(url);
+  const isHome = account === accountOf(provider);
   const variable = isHome || name.url === undefined ? `${prefix}_API_KEY` : 'PROOFDESK_SERVER_KEY';
   const keyHint = `Set ${variable} where the engine runs, or run \`proofdesk key set ${account}\`.`;
   const given = env[variable]?.trim();

@@ -38,10 +38,17 @@ function jsonIn(reply: string): unknown {
   return JSON.parse(braced || text);
 }
 
+/** Models write null for a field that they mean to leave out. */
+function withoutNulls(this: unknown, key: string, value: unknown): unknown {
+  return value === null && key !== '' && !Array.isArray(this) ? undefined : value;
+}
+
 export function readReply<T>(reply: string, schema: z.ZodType<T>): { value: T } | { fault: string } {
   let parsed: z.ZodSafeParseResult<T>;
   try {
-    parsed = schema.safeParse(jsonIn(reply));
+    const json = jsonIn(reply);
+    parsed = schema.safeParse(json);
+    if (!parsed.success) parsed = schema.safeParse(JSON.parse(JSON.stringify(json), withoutNulls));
   } catch (error) {
     return { fault: `It is not JSON: ${messageOf(error)}` };
   }
