@@ -1,17 +1,20 @@
 import { z } from 'zod';
+import { RefusedError } from '../../desktop/errors.ts';
+import { eventsOf } from '../../desktop/events.ts';
 import type { Agent, Decision } from '../../model/agent.ts';
 import type { ChatMessage } from '../../model/chat.ts';
 import type { Episode } from '../../model/episode.ts';
 import type { Observation } from '../../model/observation.ts';
 import type { Solution, SolutionStep, Task } from '../../model/task.ts';
 import { ModelUnavailableError } from '../../policy/chat/model.ts';
+import { referenceAgent } from '../../policy/reference.ts';
 import { runEpisode } from '../../rollout/episode.ts';
 import type { Services } from '../../rollout/services.ts';
-import { screenStepSchema } from '../authoring/index.ts';
+import { screenStepSchema, treeText } from '../authoring/index.ts';
 import { TrialsLostError } from '../prove.ts';
 import { type Ask, type Complaint, section } from './draft.ts';
 import { failedChecks } from './findings.ts';
-import { resolve, withScreen } from './screen.ts';
+import { withScreen } from './screen.ts';
 
 const ATTEMPTS = 2;
 
@@ -53,7 +56,7 @@ class Checker implements Agent {
 
   async #decide(screen: Observation): Promise<Decision> {
     const signal = this.#signal;
-    const messages = withScreen(this.#history, this.#news, screen);
+    const messages = withScreen(this.#history, this.#news, { png: screen.png, tree: treeText(screen.tree) });
     const reply = await this.#ask('checker', {
       name: 'step',
       system: JOB,
@@ -69,15 +72,20 @@ class Checker implements Agent {
     if (step.do === 'stop' || step.do === 'give-up') return { action: { type: step.do }, note: thought };
 
     const chosen = screenStepSchema.parse(step);
-    const { action, note } = await resolve(chosen, screen, signal);
-    if (action.type === 'stop' || action.type === 'give-up') {
-      this.#news = `Nothing was done. ${note}`;
+    try {
+      const { action, note } = await referenceAgent({ steps: [chosen] }).next(screen, signal);
+      if (action.type === 'stop' || action.type === 'give-up') throw new RefusedError(note);
+      // The desktop would refuse an unknown key too, but an episode does not tell its agent.
+      eventsOf(action);
+      this.#news = 'Go on.';
+      this.chosen.push(chosen);
+      this.done.push({ do: 'act', action });
+      return { action, note: thought };
+    } catch (error) {
+      if (!(error instanceof RefusedError)) throw error;
+      this.#news = `Nothing was done: ${error.message}`;
       return { action: { type: 'wait', seconds: 0 }, note: this.#news };
     }
-    this.#news = 'Go on.';
-    this.chosen.push(chosen);
-    this.done.push({ do: 'act', action });
-    return { action, note: thought };
   }
 }
 

@@ -1,21 +1,15 @@
 import { z } from 'zod';
-import type { Desktop } from '../../desktop/desktop.ts';
 import { DesktopLostError, RefusedError } from '../../desktop/errors.ts';
 import type { DesktopPool, Lease } from '../../desktop/pool.ts';
-import type { Observation } from '../../model/observation.ts';
+import { UserError } from '../../model/errors.ts';
 import { absolutePath, path } from '../authoring/fields.ts';
-import {
-  compileSetup,
-  DraftError,
-  type ScreenStep,
-  screenStepSchema,
-  setupSchema,
-} from '../authoring/index.ts';
+import { compileSetup, screenStepSchema, setupSchema } from '../authoring/index.ts';
+import { Sandbox } from '../authoring/sandbox.ts';
 import { type Brief, withDocument } from './brief.ts';
 import { clip } from './draft.ts';
-import { resolve } from './screen.ts';
+import type { Screen } from './screen.ts';
 
-const MAX_OUTPUT_CHARACTERS = 3000;
+const MAX_NEWS_CHARACTERS = 4000;
 
 const tools = [
   z
@@ -24,8 +18,9 @@ const tools = [
   z
     .strictObject({ tool: z.literal('act'), steps: z.array(screenStepSchema).min(1).max(30) })
     .describe('Uses mouse and keyboard, up to the first step that fails.'),
-  z.strictObject({ tool: z.literal('list'), path }).describe('Lists a folder, three levels deep.'),
-  z.strictObject({ tool: z.literal('read'), path }).describe('Shows the start of a text file.'),
+  z
+    .strictObject({ tool: z.literal('read'), path })
+    .describe('Lists a folder, or shows a saved file or workbook.'),
 ] as const;
 
 export const moveSchema = z.discriminatedUnion('tool', [
@@ -37,13 +32,18 @@ export const moveSchema = z.discriminatedUnion('tool', [
 
 type Move = z.infer<(typeof tools)[number]>;
 
+function isMistake(error: unknown): error is Error {
+  return error instanceof RefusedError || error instanceof UserError;
+}
+
 /** The proposer's desktop. It never holds two, so any number of workers can share a pool of one. */
 export class Explorer implements AsyncDisposable {
   readonly #pool: DesktopPool;
   readonly #brief: Brief;
   readonly #signal: AbortSignal;
   #lease: Lease | undefined;
-  screen: Observation | undefined;
+  #sandbox: Sandbox | undefined;
+  screen: Screen | undefined;
 
   constructor(pool: DesktopPool, brief: Brief, signal: AbortSignal) {
     this.#pool = pool;
@@ -55,12 +55,12 @@ export class Explorer implements AsyncDisposable {
   async use(move: Move): Promise<string> {
     try {
       const news = await this.#do(move).catch((error: unknown) => {
-        if (error instanceof RefusedError || error instanceof DraftError)
-          return `That failed: ${error.message}`;
+        if (isMistake(error)) return `That failed: ${error.message}`;
         throw error;
       });
-      this.screen = await this.#lease?.desktop.observe();
-      return clip(news, MAX_OUTPUT_CHARACTERS);
+      const seen = await this.#sandbox?.look();
+      this.screen = seen && { tree: seen.tree, png: Buffer.from(seen.png, 'base64') };
+      return clip(news, MAX_NEWS_CHARACTERS);
     } catch (error) {
       this.#signal.throwIfAborted();
       if (!(error instanceof DesktopLostError) || !this.#lease) throw error;
@@ -71,53 +71,25 @@ export class Explorer implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     const lease = this.#lease;
-    this.#lease = this.screen = undefined;
+    this.#lease = this.#sandbox = this.screen = undefined;
     await lease?.[Symbol.asyncDispose]();
   }
 
   async #do(move: Move): Promise<string> {
     if (move.tool === 'open') {
-      const steps = compileSetup(withDocument(move.setup, this.#brief));
+      const setup = compileSetup(withDocument(move.setup, this.#brief));
       await this[Symbol.asyncDispose]();
       this.#lease = await this.#pool.lease({ signal: this.#signal });
-      this.#lease.show({ policy: 'proposer', instruction: 'Exploring' });
-      await this.#lease.desktop.setUp(steps);
+      this.#sandbox = await Sandbox.open(this.#lease, { author: 'proposer', setup });
       return `${absolutePath(move.setup.open)} is open on a clean desktop.`;
     }
-    if (!this.#lease) return 'No desktop is open. Open one first.';
-    const { desktop } = this.#lease;
-    if (move.tool === 'act') return this.#act(desktop, move.steps);
-
-    await desktop.finish();
-    const full = absolutePath(move.path);
-    const { output } = await desktop.run(
-      move.tool === 'read'
-        ? ['head', '-c', String(4 * MAX_OUTPUT_CHARACTERS), full]
-        : [
-            'find',
-            full,
-            '-mindepth',
-            '1',
-            '-maxdepth',
-            '3',
-            '-printf',
-            '%M %s %P\\n',
-            '-name',
-            '.*',
-            '-prune',
-          ],
-    );
-    return output.includes('\0') ? 'It is not text.' : output || 'It is empty.';
-  }
-
-  async #act(desktop: Desktop, steps: ScreenStep[]): Promise<string> {
-    for (const [index, step] of steps.entries()) {
+    if (!this.#sandbox) return 'No desktop is open. Open one first.';
+    if (move.tool === 'read') return this.#sandbox.read(absolutePath(move.path));
+    for (const [index, step] of move.steps.entries()) {
       try {
-        const { action, note } = await resolve(step, await desktop.observe(), this.#signal);
-        if (action.type === 'stop' || action.type === 'give-up') throw new RefusedError(note);
-        await desktop.act(action);
+        await this.#sandbox.step(step);
       } catch (error) {
-        if (!(error instanceof RefusedError)) throw error;
+        if (!isMistake(error)) throw error;
         return `Step ${index + 1} and those after it were not done: ${error.message}`;
       }
     }

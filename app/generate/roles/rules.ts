@@ -1,15 +1,15 @@
+import { blocks } from '../../model/proof.ts';
 import type { Task } from '../../model/task.ts';
 import {
   compileSubmission,
   CURES,
+  DraftError,
   type DraftVerifier,
   type Fault,
   type Identity,
 } from '../authoring/index.ts';
-import { DraftError } from '../authoring/index.ts';
 import { setupFaults } from '../authoring/scene.ts';
 import { solutionFaults } from '../authoring/solution.ts';
-import { blocks } from '../../model/proof.ts';
 import { lintTask } from '../lint.ts';
 import type { Brief } from './brief.ts';
 import type { Complaint, Draft } from './draft.ts';
