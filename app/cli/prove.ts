@@ -1,17 +1,41 @@
 import { statSync } from 'node:fs';
+import { convertOsworld } from '../interop/osworld/convert.ts';
+import { readSolutionFile, readTaskFile } from '../interop/task-files.ts';
+import type { Freedom, Task } from '../model/task.ts';
 import { type Invocation, note } from './invocation.ts';
 import { runJob } from './jobs.ts';
-import { readTaskFile } from './task-file.ts';
 
-export async function prove(invocation: Invocation, target: string): Promise<void> {
+export interface ProveFlags {
+  solution?: string;
+  free?: Freedom[];
+}
+
+export async function prove(
+  invocation: Invocation,
+  target: string,
+  { solution: path, free = [] }: ProveFlags,
+): Promise<void> {
   const isFile = /[/\\]|\.json$/i.test(target) || statSync(target, { throwIfNoEntry: false })?.isFile();
-  const task = isFile ? readTaskFile(target) : undefined;
+  const file = isFile ? readTaskFile(target) : undefined;
+  const given = file?.format === 'osworld' ? convertOsworld(file.file, target) : file?.task;
+  const solution = path === undefined ? undefined : readSolutionFile(path);
   await runJob(invocation, async (api) => {
     const { yes } = invocation;
-    if (!task) return api.jobs.start.mutate({ kind: 'prove', task: target, yes });
+    if (!given && !solution && free.length === 0)
+      return api.jobs.start.mutate({ kind: 'prove', task: target, yes });
+    const base = given ?? (await api.tasks.file.query({ id: target }));
+    // A script takes the place of earlier scripts. Solutions with mouse and keyboard stay.
+    const kept = base.solutions.filter(
+      ({ steps }) => !solution || !steps.some((step) => step.do === 'script'),
+    );
+    const task: Task = {
+      ...base,
+      freedoms: [...new Set([...base.freedoms, ...free])],
+      solutions: solution ? [...kept, solution] : kept,
+    };
     const { id, version } = await api.tasks.add.mutate(task);
     if (version !== task.version)
-      note(`The file differs from version ${task.version} of ${id}, so it is version ${version}.`);
+      note(`This differs from version ${task.version} of ${id}, so it is version ${version}.`);
     return api.jobs.start.mutate({ kind: 'prove', task: id, version, yes });
   });
 }

@@ -1,11 +1,16 @@
+import { osworldFileSchema } from '../interop/osworld/file.ts';
+import { lintOsworld } from '../interop/osworld/lint.ts';
 import type { Finding } from '../model/proof.ts';
 import type { Task } from '../model/task.ts';
 import { isGuarded, lintVerifier } from '../verify/lint.ts';
 
 /** The findings that need no desktop. */
 export function lintTask(task: Task): Finding[] {
-  const findings = lintVerifier(task.verifier);
-  if (findings.length === 0 && !isGuarded(task.verifier)) {
+  const original = osworldFileSchema.safeParse(task.original?.file).data;
+  const findings = original ? lintOsworld(original) : [];
+  if (!findings.some(({ kind }) => kind === 'verifier-error')) findings.push(...lintVerifier(task.verifier));
+  // No imported task has a guard. Its proof says what damage passes.
+  if (findings.length === 0 && task.lineage.origin !== 'imported' && !isGuarded(task.verifier)) {
     findings.push({
       kind: 'side-effect-passes',
       detail: 'The root can pass without a folder guard, so damage to other files would go unseen.',

@@ -2,6 +2,7 @@ import type { SourceDocument } from '../model/document.ts';
 import type { Random } from '../model/random.ts';
 import type { SetupStep, SolutionStep, Task } from '../model/task.ts';
 import type { Verifier } from '../model/verifier.ts';
+import type { Format } from '../verify/attack/format.ts';
 
 /**
  * `basic` keeps to a family's first two wordings and one goal. `full` draws from every wording, and adds
@@ -56,4 +57,8 @@ export interface Pack {
   families: Family[];
   /** What someone who writes tasks for the application needs to know. */
   notes: string;
+  /** Kinds of file that a proof should attack by their content, beyond text, CSV, JSON and INI. */
+  formats?: Format[];
+  /** What the application writes unasked. Each is tested against absolute paths, and `path#place` within files. */
+  bookkeeping: RegExp[];
 }

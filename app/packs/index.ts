@@ -1,5 +1,6 @@
 import { calcFamilies } from './calc/index.ts';
 import { calcNotes } from './calc/notes.ts';
+import { workbookFormat } from './calc/workbook-format.ts';
 import { editorFamilies } from './editor/index.ts';
 import { editorNotes } from './editor/notes.ts';
 import type { Pack } from './family.ts';
@@ -7,7 +8,26 @@ import { filesFamilies } from './files/index.ts';
 import { filesNotes } from './files/notes.ts';
 
 export const packs: Pack[] = [
-  { name: 'files', application: 'Thunar', families: filesFamilies, notes: filesNotes },
-  { name: 'editor', application: 'Mousepad', families: editorFamilies, notes: editorNotes },
-  { name: 'calc', application: 'LibreOffice Calc', families: calcFamilies, notes: calcNotes },
+  {
+    name: 'files',
+    application: 'Thunar',
+    families: filesFamilies,
+    notes: filesNotes,
+    bookkeeping: [/\/\.config\/Thunar(?:\/|$)/],
+  },
+  {
+    name: 'editor',
+    application: 'Mousepad',
+    families: editorFamilies,
+    notes: editorNotes,
+    bookkeeping: [/\/\.(?:config|local\/share)\/Mousepad(?:\/|$)/, /\/keyfile#org\/xfce\/mousepad\/state\//],
+  },
+  {
+    name: 'calc',
+    application: 'LibreOffice Calc',
+    families: calcFamilies,
+    notes: calcNotes,
+    formats: [workbookFormat],
+    bookkeeping: [/\/\.config\/libreoffice(?:\/|$)/, /\/\.~lock\.[^/]+#$/],
+  },
 ];

@@ -26,8 +26,8 @@ export interface EpisodeOptions {
   run?: string | undefined;
   group?: string | undefined;
   signal: AbortSignal;
-  /** Sees the desktop as the agent left it, before anything is done to grade it. */
-  onEnd?: (desktop: Desktop) => Promise<void>;
+  /** Called while the desktop is as the agent left it, before anything is done to grade it. */
+  onEnd?: (() => Promise<void>) | undefined;
 }
 
 class Fault extends Error {
@@ -94,11 +94,8 @@ export class Play {
       else await act(desktop, action, step);
     }
     await desktop.finish();
-    await onEnd?.(desktop);
-    if (task.beforeGrading?.length) {
-      await desktop.attempt(task.beforeGrading);
-      await desktop.finish();
-    }
+    await onEnd?.();
+    await prepareGrading(desktop, task);
     const { evidence: end, frame } = await this.#look(desktop, sourcesOf(task.verifier));
     const outcome = gradeEpisode(task, { start: start ?? end, end }, ending);
     return this.#store({ ending, end: frame, outcome });
@@ -164,6 +161,12 @@ export class Play {
     this.#services.workspace.episodes.add(episode);
     return episode;
   }
+}
+
+export async function prepareGrading(desktop: Desktop, { beforeGrading = [] }: Task): Promise<void> {
+  if (beforeGrading.length === 0) return;
+  await desktop.attempt(beforeGrading);
+  await desktop.finish();
 }
 
 async function runScript(desktop: Desktop, script: string, step: Step): Promise<void> {

@@ -1,29 +1,79 @@
+import type { Desktop } from '../desktop/desktop.ts';
+import { DesktopLostError } from '../desktop/errors.ts';
 import type { Episode } from '../model/episode.ts';
+import { UserError } from '../model/errors.ts';
 import type { Solution, Task } from '../model/task.ts';
 import { noopAgent } from '../policy/noop.ts';
 import { referenceAgent } from '../policy/reference.ts';
-import { Play } from './play.ts';
+import { type EpisodeOptions, Play } from './play.ts';
 import type { Services } from './services.ts';
 
-/** Doing nothing leaves a fresh desktop fresh, so the solution's episode follows on the same one. */
-export async function runTrials(
+const ATTEMPTS = 3;
+
+/** The desktops failed, so nothing was learnt about the task and no proof was stored. */
+export class TrialsLostError extends UserError {
+  override name = 'TrialsLostError';
+}
+
+/** The task's setup failed. `episode` is stored, and says why. */
+export class SetupFailedError extends Error {
+  override name = 'SetupFailedError';
+  readonly episode: Episode;
+
+  constructor(episode: Episode) {
+    super(episode.outcome.status === 'invalid' ? episode.outcome.detail : '');
+    this.episode = episode;
+  }
+}
+
+/** A fresh desktop on which a task is set up. */
+export interface Stage {
+  desktop: Desktop;
+  /** Plays and stores an episode of a solution or, without one, of doing nothing. */
+  play: (solution: Solution | undefined, onEnd?: EpisodeOptions['onEnd']) => Promise<Episode>;
+}
+
+/** Does `work` on a fresh desktop. A lost desktop says nothing of the task, so the work begins again on another. */
+export async function onStage<T>(
   services: Services,
   task: Task,
-  solution: Solution,
   signal: AbortSignal,
-): Promise<{ untouched: Episode; solved: Episode }> {
-  const shared = { task, purpose: 'proof', signal } as const;
-  const idle = new Play(services, { ...shared, policy: 'noop', agent: noopAgent() });
-  const solving = new Play(services, { ...shared, policy: 'reference', agent: referenceAgent(solution) });
-  let untouched: Episode | undefined;
-  try {
-    await using lease = await services.pool.lease({ signal });
-    idle.begin(lease);
-    await idle.setUp(lease);
-    untouched = await idle.run(lease);
-    solving.begin(lease);
-    return { untouched, solved: await solving.run(lease) };
-  } catch (error) {
-    return { untouched: untouched ?? idle.breakOff(error), solved: solving.breakOff(error) };
+  work: (stage: Stage) => Promise<T>,
+): Promise<T> {
+  const playOf = (solution?: Solution, onEnd?: EpisodeOptions['onEnd']) => {
+    const agent = solution ? referenceAgent(solution) : noopAgent();
+    return new Play(services, {
+      task,
+      purpose: 'proof',
+      signal,
+      policy: solution ? 'reference' : 'noop',
+      agent,
+      onEnd,
+    });
+  };
+  for (let attempt = 1; ; attempt++) {
+    try {
+      await using lease = await services.pool.lease({ signal });
+      const first = playOf();
+      first.begin(lease);
+      await first.setUp(lease).catch((error: unknown) => {
+        throw error instanceof DesktopLostError ? error : new SetupFailedError(first.breakOff(error));
+      });
+      return await work({
+        desktop: lease.desktop,
+        play(solution, onEnd) {
+          const play = playOf(solution, onEnd);
+          play.begin(lease);
+          return play.run(lease);
+        },
+      });
+    } catch (error) {
+      signal.throwIfAborted();
+      if (!(error instanceof DesktopLostError)) throw error;
+      if (attempt === ATTEMPTS)
+        throw new TrialsLostError(
+          `The trials of ${task.id} lost their desktop ${attempt} times: ${error.message}`,
+        );
+    }
   }
 }

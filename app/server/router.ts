@@ -2,10 +2,11 @@ import type { inferRouterInputs, inferRouterOutputs } from '@trpc/server';
 import { z } from 'zod';
 import { Review } from '../audit/review.ts';
 import { listApps } from '../engine/apps.ts';
+import { waive } from '../generate/waive.ts';
 import { episodeSchema } from '../model/episode.ts';
 import { jobRequestSchema } from '../model/job-request.ts';
 import { judgementSchema, type Reviewer, reviewerSchema } from '../model/label.ts';
-import { proofSchema } from '../model/proof.ts';
+import { findingSchema, proofSchema } from '../model/proof.ts';
 import { taskSchema } from '../model/task.ts';
 import { changes } from './changes.ts';
 import { authoring } from './routes/authoring.ts';
@@ -62,6 +63,15 @@ const tasks = router({
     const task = workspace.tasks.get(input.id, input.version);
     return { ...viewOf(task), proof: workspace.tasks.proof(task.id, task.version) ?? null };
   }),
+  /** The whole task, as a task file holds it. */
+  file: procedure
+    .input(byId.extend({ version: z.int().optional() }))
+    .query(({ ctx, input }) => ctx.engine.workspace.tasks.get(input.id, input.version)),
+  waive: procedure
+    .input(byId.extend({ kind: findingSchema.shape.kind, reason: z.string().max(10_000) }))
+    .mutation(({ ctx, input: { id, ...rest } }) =>
+      waive(ctx.engine.workspace, { task: id, ...rest, by: ctx.owner.name }),
+    ),
   add: procedure.input(taskSchema).mutation(({ ctx, input }) => {
     const { id, version } = ctx.engine.workspace.tasks.adopt(input);
     return { id, version };

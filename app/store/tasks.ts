@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../model/errors.ts';
-import type { Proof } from '../model/proof.ts';
+import type { Finding, Proof, Waiver } from '../model/proof.ts';
 import type { Task } from '../model/task.ts';
 import { required } from './missing.ts';
 import { now, type Page, type PageRequest, type Sql } from './sql.ts';
@@ -114,12 +114,40 @@ export class Tasks {
   }
 
   addProof(proof: Proof): void {
+    this.#insertProof(proof);
+    this.events.emit('proof', proof);
+    this.#sql.changed('tasks');
+  }
+
+  #insertProof(proof: Proof): void {
     this.#sql.run(
       'INSERT INTO proofs (task, task_version, image, verdict, body) VALUES (@task, @taskVersion, @image, @verdict, @body)',
       { ...proof, body: JSON.stringify(proof) },
     );
-    this.events.emit('proof', proof);
+  }
+
+  /** Stores a waiver, and the proof as it stands with it. */
+  addWaiver(proof: Proof, kind: Finding['kind'], waiver: Waiver): void {
+    this.#sql.transaction(() => {
+      const body = JSON.stringify({ kind, waiver });
+      this.#sql.run(
+        'INSERT INTO waivers (task, task_version, body) VALUES (?, ?, ?)',
+        proof.task,
+        proof.taskVersion,
+        body,
+      );
+      this.#insertProof(proof);
+    });
     this.#sql.changed('tasks');
+  }
+
+  waivers(id: string, version: number): Map<Finding['kind'], Waiver> {
+    const rows = this.#sql.bodies<{ kind: Finding['kind']; waiver: Waiver }>(
+      'SELECT body FROM waivers WHERE task = ? AND task_version = ? ORDER BY seq',
+      id,
+      version,
+    );
+    return new Map(rows.map(({ kind, waiver }) => [kind, waiver]));
   }
 
   /** The newest proof of the newest version, unless a version is named. */

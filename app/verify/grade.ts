@@ -1,6 +1,7 @@
 import { messageOf } from '../model/errors.ts';
 import type { Evidence, EvidenceSource } from '../model/evidence.ts';
 import type { CheckResult, Outcome } from '../model/outcome.ts';
+import type { Finding } from '../model/proof.ts';
 import type { Verifier, VerifierNode } from '../model/verifier.ts';
 import { GUARD_INPUT, type NodeOf } from './graph.ts';
 import { judgeCheck, judgeGuard } from './judge.ts';
@@ -11,10 +12,14 @@ import { judgeScript } from './script/judge.ts';
 import { nameOf, State, unreadable } from './state.ts';
 import { clip, count, type Verdict } from './verdict.ts';
 
+/** A verifier is immutable, and a proof grades with it many times. */
+const LINTED = new WeakMap<Verifier, Finding[]>();
+
 /** Grades the state of a desktop at the end of an episode. It is pure, and never throws. */
 export function grade(verifier: Verifier, evidence: { start: Evidence; end: Evidence }): Outcome {
   try {
-    const findings = lintVerifier(verifier);
+    const findings = LINTED.get(verifier) ?? lintVerifier(verifier);
+    LINTED.set(verifier, findings);
     if (findings.length > 0) return invalid(findings.map(({ detail }) => detail).join(' '));
     const grading = new Grading(verifier, new State(evidence.start, 'start'), new State(evidence.end, 'end'));
     const root = grading.judge(verifier.root);

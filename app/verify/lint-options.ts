@@ -21,8 +21,13 @@ export function optionFaults(node: VerifierNode, nodes: ReadonlyMap<string, Veri
       return [...guardFaults(node.guard), ...(isCommand(node.input, nodes) ? [NO_START] : [])];
     case 'script':
       return scriptFaults(node.source);
-    case 'metric':
-      return metricFaults(node);
+    case 'metric': {
+      const sideOf = (side: typeof node.result) =>
+        'value' in side ? 'rules' : isCommand(side.input, nodes) ? 'output' : 'file';
+      const { func, result, expected } = node;
+      const given = { result: sideOf(result), expected: expected && sideOf(expected) } as const;
+      return metricFaults(func, given, expected && 'value' in expected ? expected.value : undefined);
+    }
     case 'combine':
       return node.op === 'not' && node.inputs.length > 1 ? ['is a "not", which takes exactly one input'] : [];
   }

@@ -106,13 +106,13 @@ function cell(address: string, entry: Entry): string {
 }
 
 /** Characters that XML cannot hold become `_x001B_`, and so does the underscore of text that looks like that. */
-function escapeText(text: string): string {
+export function escapeText(text: string): string {
   return text.replaceAll(
     /_(?=x[\da-fA-F]{4}_)|(?![\t\n])[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu,
     (character) => `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
   );
 }
 
-function escapeXml(text: string): string {
+export function escapeXml(text: string): string {
   return text.replaceAll(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

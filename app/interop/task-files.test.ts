@@ -2,7 +2,7 @@ import { truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { taskRecord, temporaryFolder } from '../testing/records.ts';
-import { readTaskFile } from './task-file.ts';
+import { readTaskFile } from './task-files.ts';
 
 const TASK = taskRecord({ instruction: 'Make a folder named Café.' });
 const TEXT = JSON.stringify(TASK, null, 2);
@@ -18,7 +18,7 @@ test.each([
   ['PowerShell', Buffer.from(`\uFEFF${TEXT}`, 'utf16le')],
   ['an editor that uses Windows-1252', Buffer.from(TEXT, 'latin1')],
 ])('reads a task as %s saves it', (_name, contents) => {
-  expect(readTaskFile(saved(contents))).toEqual(TASK);
+  expect(readTaskFile(saved(contents))).toMatchObject({ format: 'proofdesk', task: TASK });
 });
 
 test.each([

@@ -1,0 +1,71 @@
+import { posix } from 'node:path';
+import { split } from 'shlex';
+import { z } from 'zod';
+import { HOME } from '../../model/paths.ts';
+
+const fields = z.record(z.string(), z.json());
+const getterSchema = z.object({ type: z.string() }).catchall(z.json());
+const stepSchema = z.looseObject({ type: z.string(), parameters: fields });
+const oneOrMore = <Item extends z.ZodType>(item: Item) =>
+  z.union([item.nullable(), z.array(item.nullable())]).optional();
+
+/** Enough to tell that a file is an OSWorld task. What is wrong inside one is a finding, not an error. */
+export const osworldFileSchema = z.looseObject({
+  id: z.string().min(1).max(1000),
+  instruction: z.string().min(1).max(10_000),
+  config: z.array(stepSchema).max(1000).nullish(),
+  evaluator: z.looseObject({
+    func: z.union([z.string(), z.array(z.string()).min(1).max(100)]),
+    result: oneOrMore(getterSchema),
+    expected: oneOrMore(getterSchema),
+    options: oneOrMore(fields),
+    conj: z.string().optional(),
+    postconfig: z.array(stepSchema).max(1000).nullish(),
+  }),
+});
+
+export type OsworldFile = z.infer<typeof osworldFileSchema>;
+export type Getter = z.infer<typeof getterSchema>;
+export type OsworldStep = z.infer<typeof stepSchema>;
+
+/** One metric of an evaluator, with its arguments. */
+export interface Call {
+  func: string;
+  result: Getter | undefined;
+  expected: Getter | undefined;
+  options: z.infer<typeof fields>;
+}
+
+export function callsOf({ evaluator: { func, result, expected, options } }: OsworldFile): Call[] {
+  return [func].flat().map((name, index) => ({
+    func: name,
+    result: [result].flat()[index] ?? undefined,
+    expected: [expected].flat()[index] ?? undefined,
+    options: [options].flat()[index] ?? {},
+  }));
+}
+
+/** Python's truth, under which the text "false" is true. */
+export function isTrue(value: unknown): boolean {
+  return Array.isArray(value) ? value.length > 0 : Boolean(value);
+}
+
+/** A path as the guest's server reads it, from the home folder. */
+export function guestPath(path: string): string {
+  return posix.resolve(HOME, path.replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/|$)/, HOME));
+}
+
+/** The `path` or `dest` of the files that a file getter hands to its metric. */
+export function givenBy(getter: Getter, field: 'path' | 'dest'): string[] {
+  const all = [getter[field]].flat();
+  const gives = isTrue(getter['multi']) && Array.isArray(getter['gives']) ? getter['gives'] : [0];
+  return all.filter((value, index): value is string => typeof value === 'string' && gives.includes(index));
+}
+
+/** What the guest's server would start. Throws for a command that is not text or a list of text. */
+export function argvOf({ command, shell }: Readonly<Record<string, unknown>>): string[] {
+  const words = z.array(z.string()).safeParse([command].flat()).data ?? [];
+  const argv = isTrue(shell) || typeof command !== 'string' ? words : split(command);
+  if (!argv[0]) throw new Error('its command must be text or a list of text, and not empty');
+  return isTrue(shell) ? ['sh', '-c', ...argv] : argv.map((word) => word.replace(/^~\//, `${HOME}/`));
+}
