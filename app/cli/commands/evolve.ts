@@ -3,10 +3,11 @@ import { JOB_LIMITS } from '../../model/job-record.ts';
 import { DEFAULT_EVOLVED } from '../../model/requests/evolve.ts';
 import { count } from '../../verify/verdict.ts';
 import * as parse from '../arguments.ts';
+import { type ChatFlags, gatherChat, model, withChat } from '../chat-flags.ts';
 import { describeTally, table } from '../table.ts';
 import type { Kit, ResultOf, Summary } from './kit.ts';
 
-interface Flags {
+interface Flags extends ChatFlags {
   run?: string;
   policy?: string;
   maxSplit: number;
@@ -19,7 +20,7 @@ type Result = ResultOf<'evolve'>;
 
 export function addEvolve(program: Command, { start }: Kit): void {
   const limit = parse.wholeNumber(0, JOB_LIMITS.count);
-  program
+  const command = program
     .command('evolve')
     .description('split failed tasks into easier ones, and compose mastered ones into harder ones')
     .addOption(
@@ -35,8 +36,8 @@ export function addEvolve(program: Command, { start }: Kit): void {
       'then play each new task and each parent this often',
       parse.wholeNumber(1, JOB_LIMITS.repeat),
     )
-    .option('--model <model>', 'also ask a language model where each episode went wrong')
-    .action((flags: Flags) => start({ kind: 'evolve', ...flags }));
+    .option('--model <model>', 'also ask a language model where each episode went wrong', model);
+  withChat(command).action((flags: Flags) => start({ kind: 'evolve', ...gatherChat(flags) }));
 }
 
 export function reportEvolve(result: Result): Summary {

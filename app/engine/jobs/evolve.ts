@@ -44,6 +44,8 @@ const ALL_PASSED_OVER =
 export async function checkEvolve(workspace: Workspace, request: Request): Promise<void> {
   const { run, policy } = request;
   if (run !== undefined && policy !== undefined) throw new UserError('Choose a run or a policy, not both.');
+  if (request.chat && request.model === undefined)
+    throw new UserError('Prices, caps and other settings of a model need --model.');
   if (run !== undefined) workspace.runs.get(run);
   if (policy === 'reference' || policy === 'noop')
     throw new UserError(

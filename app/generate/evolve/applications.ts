@@ -27,6 +27,8 @@ interface Application {
   name: string;
   programs: string[];
   join(first: Stage, second: Stage): Joint;
+  /** Sections of settings that its dialogs write by themselves, which a task without a dialog need not allow. */
+  bookkeeping?: string[];
   /** Keeps words such as "here" true once the window no longer shows what it was started on. */
   moved?(path: string): string;
 }
@@ -56,6 +58,7 @@ const APPLICATIONS: Application[] = [
   {
     name: 'Mousepad',
     programs: ['mousepad'],
+    bookkeeping: ['org/gtk/settings/file-chooser/*'],
     join: (first, second) => ({
       launches: openBoth(first, second),
       opening: 'Start with the file that is showing.',
@@ -70,7 +73,10 @@ const APPLICATIONS: Application[] = [
       launches: openBoth(first, second),
       opening: 'Start with the workbook that is in front.',
       link: `Then switch to the window of "${nameOf(second)}".`,
-      between: [key('ctrl+w')],
+      between: [
+        click({ role: 'menu', name: 'Window' }),
+        click({ role: 'radio menu item', name: `${nameOf(second)} - LibreOffice Calc` }),
+      ],
     }),
   },
 ];

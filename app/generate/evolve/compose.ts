@@ -69,7 +69,7 @@ export function draftComposed(first: Task, second: Task): Task | Refusal {
     difficulty: 'hard',
     maxSteps: stepLimit(steps.length, parents),
     setup: [...placed, ...added, ...launches],
-    verifier: mergeVerifiers(first.verifier, second.verifier),
+    verifier: mergeVerifiers(first.verifier, second.verifier, from.application.bookkeeping),
     freedoms: first.freedoms,
     solutions: [{ steps }],
     lineage: {

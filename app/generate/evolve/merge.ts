@@ -4,8 +4,11 @@ import type { Guard, Verifier, VerifierNode } from '../../model/verifier.ts';
 import { isWithin } from '../../verify/graph.ts';
 import { allOf, allowedPaths, conditionsOf, pathBelow, sourcesBelow } from './graph.ts';
 
-/** A verifier that demands all that two others do. Each one's guards let the other's goal be reached. */
-export function mergeVerifiers(first: Verifier, second: Verifier): Verifier {
+/**
+ * A verifier that demands all that two others do. Each one's guards let the other's goal be reached.
+ * `bookkeeping` are settings that may change besides.
+ */
+export function mergeVerifiers(first: Verifier, second: Verifier, bookkeeping: string[] = []): Verifier {
   const shared = new Map<string, string>();
   const parts = [relabel(first, 'first', shared), relabel(second, 'second', shared)];
   const pool = parts.flatMap(({ nodes }) => nodes);
@@ -19,20 +22,23 @@ export function mergeVerifiers(first: Verifier, second: Verifier): Verifier {
     }
     const key = JSON.stringify([node.guard.kind, sourcesBelow(node, pool).map(evidenceKey)]);
     const twin = conditions.get(key);
-    const guard = widen(node.guard, twin?.type === 'guard' ? twin.guard : undefined, () => {
-      const folder = pathBelow(node, pool) ?? '/';
-      return allowed.filter((path) => isWithin(path, folder)).map((path) => posix.relative(folder, path));
-    });
+    const folder = pathBelow(node, pool) ?? '/';
+    const paths = allowed
+      .filter((path) => isWithin(path, folder))
+      .map((path) => posix.relative(folder, path));
+    const guard = widen(node.guard, twin?.type === 'guard' ? twin.guard : undefined, paths, bookkeeping);
     conditions.set(key, { ...node, guard });
   }
   return allOf([...conditions.values()], pool);
 }
 
-function widen(guard: Guard, twin: Guard | undefined, allowedInside: () => string[]): Guard {
-  if (guard.kind === 'folder') return { ...guard, mayChange: [...new Set(allowedInside())] };
-  if (guard.kind === 'settings' && twin?.kind === 'settings')
-    return { ...guard, mayChange: [...new Set([...twin.mayChange, ...guard.mayChange])] };
-  if (guard.kind === 'workbook' && twin?.kind === 'workbook') {
+function widen(guard: Guard, twin: Guard | undefined, paths: string[], bookkeeping: string[]): Guard {
+  if (guard.kind === 'folder') return { ...guard, mayChange: [...new Set(paths)] };
+  if (guard.kind === 'settings') {
+    const others = twin?.kind === 'settings' ? twin.mayChange : bookkeeping;
+    return { ...guard, mayChange: [...new Set([...others, ...guard.mayChange])] };
+  }
+  if (twin?.kind === 'workbook') {
     const renamedSheets = [...(twin.renamedSheets ?? []), ...(guard.renamedSheets ?? [])];
     return { ...guard, mayChange: [...twin.mayChange, ...guard.mayChange], renamedSheets };
   }
