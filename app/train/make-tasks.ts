@@ -1,10 +1,11 @@
 import { generate, type GenerateOptions } from '../generate/generate.ts';
+import { divideDocuments, filesOf } from '../generate/pool/files.ts';
 import type { SourceDocument } from '../model/document.ts';
 import type { JobContext } from '../model/job.ts';
 import type { Services } from '../rollout/services.ts';
 import { taskCounts } from './plan.ts';
 import type { Split, TrainingRun } from './run-state.ts';
-import { withNewInstructions } from './split.ts';
+import { divideFamilies, withNewInstructions } from './split.ts';
 
 /** Some families have so few instructions that the held-out set may never fill. */
 const HELD_OUT_ROUNDS = 8;
@@ -25,8 +26,18 @@ export async function makeTasks(
 ): Promise<void> {
   const { plan } = run.state;
   if (!plan) return;
-  const { seed, demonstrationsPerFamily, packWeights: weights } = run.settings;
-  const { families, unseenFamily } = plan;
+  const { seed, demonstrationsPerFamily, packWeights: weights, splitBy } = run.settings;
+  const { unseenFamily } = plan;
+  const byFamily = splitBy === 'family';
+  const { training: families, heldOut: heldOutFamilies } = byFamily
+    ? divideFamilies(plan.families, seed)
+    : { training: plan.families, heldOut: plan.families };
+  const papers = byFamily ? divideDocuments(documents, seed) : { training: documents, heldOut: documents };
+  if (papers.training.length > 0 && papers.heldOut.length === 0) {
+    job.warn(
+      'One document cannot be on both sides of a split by family, so held-out tasks use built-in content.',
+    );
+  }
   const counts = taskCounts(run.settings);
   const tasksOf = (ids: readonly string[]) => ids.map((id) => services.workspace.tasks.get(id));
 
@@ -45,8 +56,10 @@ export async function makeTasks(
       warn: (message) => job.warn(message),
       progress: (progress) => job.progress({ ...progress, stage: STAGES[part] }),
     };
-    return (await generate(services, staged, { ...options, documents, seed: `${seed}/${part}/${round}` }))
-      .accepted;
+    const own = part === 'demonstrations' || part === 'training' ? papers.training : papers.heldOut;
+    return (
+      await generate(services, staged, { ...options, documents: own, seed: `${seed}/${part}/${round}` })
+    ).accepted;
   }
 
   async function fill(part: keyof Split, ids: () => Promise<string[]>): Promise<string[]> {
@@ -65,18 +78,32 @@ export async function makeTasks(
   const training = await fill('training', () =>
     make('training', { families, weights, count: counts.training }),
   );
+  const trained = tasksOf([...demonstrations, ...training]);
+  // A run may be resumed with other documents, which divide otherwise.
+  const trainedFiles = new Set(byFamily ? trained.flatMap(filesOf) : []);
+  const withNewFiles = (ids: string[]) =>
+    tasksOf(ids).filter((task) => {
+      const shared = byFamily && filesOf(task).some((file) => trainedFiles.has(file));
+      if (shared) job.warn(`${task.id} is left out, as it shares a file with a training task.`);
+      return !shared;
+    });
   await fill('heldOut', async () => {
-    const trained = tasksOf([...demonstrations, ...training]);
     const kept: string[] = [];
     for (let round = 0; round < HELD_OUT_ROUNDS && kept.length < counts.heldOut; round++) {
-      const made = await make('heldOut', { families, weights, count: counts.heldOut - kept.length }, round);
-      kept.push(...withNewInstructions(tasksOf(made), trained).map(({ id }) => id));
+      const made = await make(
+        'heldOut',
+        { families: heldOutFamilies, weights, count: counts.heldOut - kept.length },
+        round,
+      );
+      kept.push(...withNewInstructions(withNewFiles(made), trained).map(({ id }) => id));
     }
     return kept;
   });
   await fill('unseen', async () =>
     unseenFamily === null || counts.unseen === 0
       ? []
-      : make('unseen', { families: [unseenFamily], count: counts.unseen }),
+      : withNewFiles(await make('unseen', { families: [unseenFamily], count: counts.unseen })).map(
+          ({ id }) => id,
+        ),
   );
 }

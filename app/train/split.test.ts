@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { packs } from '../packs/index.ts';
 import { planFamilies, taskCounts } from './plan.ts';
 import { resolveSettings } from './settings.ts';
-import { splitTasks } from './split.ts';
+import { divideFamilies, splitTasks } from './split.ts';
 
 function tasksOf(family, count) {
   return Array.from({ length: count }, (_, index) => ({
@@ -9,7 +10,8 @@ function tasksOf(family, count) {
     family,
     // Each instruction comes twice.
     instruction: `${family} ${Math.floor(index / 2)}`,
-    lineage: { wording: index < 3 ? `${family}.1` : `aside.1+${family}.4` },
+    setup: [],
+    lineage: { wording: index < 3 ? `${family}.1` : `aside.1+${family}.4`, sources: [], parents: [] },
   }));
 }
 
@@ -33,6 +35,37 @@ test('a split shares no task, holds out no trained instruction, and keeps the un
     '2',
     '2',
   ]);
+});
+
+test('a split by family trains on, and shows, no family that it holds out', () => {
+  const tasks = ['a', 'b', 'c', 'd', 'copy-file'].flatMap((family) => tasksOf(family, 10));
+  const split = splitTasks(tasks, resolveSettings({ splitBy: 'family' }));
+  const families = (ids) => [...new Set(ids.map((id) => id.split('/')[0]))].toSorted();
+  expect(families(split.demonstrations)).toEqual(families(split.training));
+  expect([...families(split.training), ...families(split.heldOut)].toSorted()).toEqual(['a', 'b', 'c', 'd']);
+  expect([split.heldOut.length, split.unseen.length]).toEqual([10, 10]);
+});
+
+test('a task that was composed with the unseen family does not train, and is named', () => {
+  const tasks = ['rename-file', 'copy-file'].flatMap((family) => tasksOf(family, 20));
+  const lineage = { wording: '', sources: [], parents: ['rename-file/0', 'copy-file/0'] };
+  const both = { id: 'both', family: 'copy-file+rename-file', instruction: 'Both.', setup: [], lineage };
+  const named = [];
+  const split = splitTasks([...tasks, both], resolveSettings(), {
+    onLeftOut: ({ task }) => named.push(task),
+  });
+  expect(Object.values(split).flat()).not.toContain('both');
+  expect(named).toEqual(['both']);
+});
+
+test('a loop by family holds out families of every application, and needs two', () => {
+  const { families } = planFamilies('standard', undefined, resolveSettings());
+  const { training, heldOut } = divideFamilies(families, '0');
+  expect([...training, ...heldOut].toSorted()).toEqual(families.toSorted());
+  expect(packs.map((pack) => pack.families.filter(({ name }) => heldOut.includes(name)).length)).toEqual([
+    2, 2, 2,
+  ]);
+  expect(() => divideFamilies(['rename-file'], '0')).toThrow('two families');
 });
 
 test('too few tasks are refused, with the way to make more', () => {
