@@ -1,7 +1,7 @@
 import { DesktopLostError, RefusedError } from '../../desktop/errors.ts';
 import { Sandbox, type SandboxPlan } from '../../generate/authoring/sandbox.ts';
 import { UserError } from '../../model/errors.ts';
-import { required } from '../../store/missing.ts';
+import { MissingError, required } from '../../store/missing.ts';
 import type { SharedPool } from './shared-pool.ts';
 
 export const IDLE_MS = 10 * 60_000;
@@ -73,7 +73,7 @@ export class Leases {
       if (error instanceof RefusedError) throw new UserError(`Not done: ${error.message}.`);
       if (!(error instanceof DesktopLostError)) throw error;
       await this.#release(id);
-      return required<Result>(undefined, `answer from the desktop (${error.message})`);
+      throw new MissingError(`The desktop was lost: ${error.message}`);
     }
   }
 

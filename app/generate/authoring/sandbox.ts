@@ -2,12 +2,12 @@ import type { Lease } from '../../desktop/pool.ts';
 import { UserError } from '../../model/errors.ts';
 import { type Evidence, evidenceKey, type EvidenceSource } from '../../model/evidence.ts';
 import type { Outcome } from '../../model/outcome.ts';
+import { HOME } from '../../model/paths.ts';
 import type { SetupStep, SolutionStep, Task } from '../../model/task.ts';
 import { referenceAgent } from '../../policy/reference.ts';
+import { HOME_SOURCE } from '../../verify/build.ts';
 import { gradeEpisode } from '../../verify/episode.ts';
 import { sourcesOf, stepSourcesOf } from '../../verify/sources.ts';
-import { HOME } from '../../model/paths.ts';
-import { HOME_SOURCE } from '../../verify/build.ts';
 import { clipped, fileText, folderText } from './contents.ts';
 import { outcomeText } from './report.ts';
 import { treeText } from './tree-text.ts';
@@ -26,6 +26,8 @@ export class Sandbox {
   readonly #start: Evidence;
   #steps = 0;
   #gaveUp = false;
+  /** Whether the last step may have begun a slow save. */
+  #busy = false;
 
   private constructor(lease: Lease, task: Task | undefined, start: Evidence) {
     this.#lease = lease;
@@ -57,6 +59,7 @@ export class Sandbox {
       const { status, output } = await this.run(script);
       if (status !== 0) throw new UserError(`The script ended with status ${status}: ${output}`);
     }
+    this.#busy = true;
     this.#gaveUp = action.type === 'give-up';
     if (action.type !== 'give-up' && action.type !== 'stop') await desktop.act(action);
     this.#lease.show({ step: ++this.#steps, lastAction: action });
@@ -71,7 +74,8 @@ export class Sandbox {
   async read(path: string): Promise<string> {
     const folder: EvidenceSource = path === HOME ? HOME_SOURCE : { kind: 'folder', path };
     const file: EvidenceSource = { kind: 'file', path };
-    await this.#lease.desktop.finish();
+    if (this.#busy) await this.#lease.desktop.finish();
+    this.#busy = false;
     const evidence = await this.#lease.desktop.collect([file, folder]);
     const [asFile, asFolder] = [evidence[evidenceKey(file)], evidence[evidenceKey(folder)]];
     if (asFile?.kind === 'file') return fileText(path, Buffer.from(asFile.base64, 'base64'));
@@ -86,6 +90,7 @@ export class Sandbox {
     const task = this.#task;
     if (!task) throw new UserError('This desktop was not set up from a draft, so it has no verifier.');
     await this.#lease.desktop.finish();
+    this.#busy = false;
     const end = await this.#lease.desktop.collect(sourcesOf(task.verifier));
     const outcome = gradeEpisode(task, { start: this.#start, end }, this.#gaveUp ? 'gave-up' : 'stopped');
     return { status: outcome.status, text: outcomeText(task, outcome) };

@@ -153,7 +153,7 @@ export function compileSetup(setup: Setup): SetupStep[] {
   return [
     ...folders.map((folder): SetupStep => ({ do: 'folder', path: absolutePath(folder) })),
     ...Array.from(filesOf(setup), ([full, bytes]) => write(full, bytes)),
-    ...commands.map((command): SetupStep => ({ do: 'run', argv: ['bash', '-ec', `cd; ${command}`] })),
+    ...commands.map((command): SetupStep => ({ do: 'run', argv: ['bash', '-ec', command] })),
     { do: 'launch', ...LAUNCHERS[pack](absolutePath(open)) },
   ];
 }

@@ -116,7 +116,7 @@ function checkOf(draft: Draft<Exclude<Check['kind'], 'entry'>>): Check {
 }
 
 function cellsOf(cells: Draft<'cells'>['cells']) {
-  const twice = cells.find(({ cell }, index) => cells.findIndex((other) => other.cell === cell) < index);
+  const [twice] = [...Map.groupBy(cells, ({ cell }) => cell).values()].find((same) => same.length > 1) ?? [];
   if (twice) throw new UserError(`${twice.cell} is listed twice. Say all about it in one entry.`);
   return Object.fromEntries(
     cells.map(({ cell, value, formula, ...format }) => [
