@@ -13,7 +13,7 @@ export const packs: Pack[] = [
     application: 'Thunar',
     families: filesFamilies,
     notes: filesNotes,
-    bookkeeping: [/\/\.config\/Thunar(?:\/|$)/],
+    bookkeeping: [/\/\.config\/(?:Thunar|xfce4)(?:\/|$)/],
   },
   {
     name: 'editor',
