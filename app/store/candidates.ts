@@ -53,8 +53,8 @@ export class Candidates {
     return required(found, `candidate ${id}`);
   }
 
-  work<Work>(id: string): Work {
-    const [found] = this.#sql.bodies<Work>('SELECT work AS body FROM candidates WHERE id = ?', id);
+  work(id: string): unknown {
+    const [found] = this.#sql.bodies('SELECT work AS body FROM candidates WHERE id = ?', id);
     return required(found ?? undefined, `draft of candidate ${id}`);
   }
 

@@ -68,7 +68,7 @@ export async function startModelServer(script: Script) {
         messages: body.messages.filter(({ role }) => role !== 'system').map(({ content }) => textOf(content)),
         images: body.messages
           .flatMap(({ content }) => partsOf(content))
-          .filter(({ type }) => /^image/.test(type)).length,
+          .filter(({ type }) => type.startsWith('image')).length,
         structured: Boolean(body.response_format ?? body.output_config?.format ?? body.tools),
         headers: incoming.headers,
         at: performance.now(),

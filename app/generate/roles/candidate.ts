@@ -11,7 +11,7 @@ import {
 } from '../../policy/chat/model.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { treeText } from '../authoring/index.ts';
-import { TrialsLostError } from '../prove.ts';
+import { TrialsLostError } from '../../rollout/trials.ts';
 import type { Dossier } from './dossier.ts';
 import { type Ask, clip, type Complaint } from './draft.ts';
 import { fix } from './fixer.ts';

@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { RefusedError } from '../../desktop/errors.ts';
-import { eventsOf } from '../../desktop/events.ts';
 import type { Agent, Decision } from '../../model/agent.ts';
 import type { ChatMessage } from '../../model/chat.ts';
 import type { Episode } from '../../model/episode.ts';
@@ -11,12 +9,14 @@ import { referenceAgent } from '../../policy/reference.ts';
 import { runEpisode } from '../../rollout/episode.ts';
 import type { Services } from '../../rollout/services.ts';
 import { screenStepSchema, treeText } from '../authoring/index.ts';
-import { TrialsLostError } from '../prove.ts';
+import { TrialsLostError } from '../../rollout/trials.ts';
 import { type Ask, type Complaint, section } from './draft.ts';
 import { failedChecks } from './findings.ts';
 import { withScreen } from './screen.ts';
 
 const ATTEMPTS = 2;
+/** Starts the note of a step, unless the desktop refused the step and put its reason there. */
+const THOUGHT = 'Thought: ';
 
 const JOB = `You are the checker. You carry out a user's instruction on a 1280x800 Linux desktop, one step a turn, with mouse and keyboard. Nothing reaches a file until it is saved.
 
@@ -34,9 +34,8 @@ const turnSchema = z.strictObject({
 
 /** Knows the instruction and the screen, and nothing else of the task. */
 class Checker implements Agent {
-  /** The steps that reached the desktop, as the model gave them and in pixels. */
+  /** The steps that were sent to the desktop, as the model gave them. */
   readonly chosen: SolutionStep[] = [];
-  readonly done: SolutionStep[] = [];
   /** An episode turns a policy's error into an outcome, and this keeps the error itself. */
   last: Promise<Decision> | undefined;
   readonly #ask: Ask;
@@ -69,24 +68,30 @@ class Checker implements Agent {
       { role: 'assistant', text: JSON.stringify(reply) },
     );
     const { thought, step } = reply;
-    if (step.do === 'stop' || step.do === 'give-up') return { action: { type: step.do }, note: thought };
+    if (step.do === 'stop' || step.do === 'give-up')
+      return { action: { type: step.do }, note: THOUGHT + thought };
 
     const chosen = screenStepSchema.parse(step);
-    try {
-      const { action, note } = await referenceAgent({ steps: [chosen] }).next(screen, signal);
-      if (action.type === 'stop' || action.type === 'give-up') throw new RefusedError(note);
-      // The desktop would refuse an unknown key too, but an episode does not tell its agent.
-      eventsOf(action);
-      this.#news = 'Go on.';
-      this.chosen.push(chosen);
-      this.done.push({ do: 'act', action });
-      return { action, note: thought };
-    } catch (error) {
-      if (!(error instanceof RefusedError)) throw error;
-      this.#news = `Nothing was done: ${error.message}`;
+    const { action, note } = await referenceAgent({ steps: [chosen] }).next(screen, signal);
+    if (action.type === 'give-up') {
+      this.#news = `Nothing was done. ${note}`;
       return { action: { type: 'wait', seconds: 0 }, note: this.#news };
     }
+    this.#news = 'Go on.';
+    this.chosen.push(chosen);
+    return { action, note: THOUGHT + thought };
   }
+}
+
+/** An episode's actions, without those that did nothing. */
+function solutionOf({ steps }: Episode): Solution {
+  return {
+    steps: steps.flatMap(({ action, note }): SolutionStep[] =>
+      action.type !== 'stop' && action.type !== 'give-up' && note?.startsWith(THOUGHT)
+        ? [{ do: 'act', action }]
+        : [],
+    ),
+  };
 }
 
 export interface Checked {
@@ -115,7 +120,7 @@ export async function check(
     });
     const { outcome, ending, id } = episode;
     if (outcome.status === 'pass') {
-      const route = { episode, chosen: agent.chosen, solution: { steps: agent.done } };
+      const route = { episode, chosen: agent.chosen, solution: solutionOf(episode) };
       return { complaints: [], route: ending === 'stopped' ? route : undefined };
     }
     if (outcome.status !== 'invalid') return { complaints: [complaintOf(task, episode, agent.chosen)] };
@@ -146,7 +151,7 @@ function complaintOf(task: Task, episode: Episode, chosen: SolutionStep[]): Comp
     summary,
     ...reasons.map(({ reason }) => reason),
     `Its steps: ${JSON.stringify(chosen)}.`,
-    `Its last thought: ${steps.at(-1)?.note ?? ''}`,
+    steps.at(-1)?.note ?? '',
   ].join(' ');
   return {
     kind,

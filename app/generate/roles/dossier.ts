@@ -4,8 +4,8 @@ import type { Workspace } from '../../store/workspace.ts';
 import type { Brief } from './brief.ts';
 import type { Complaint, Draft } from './draft.ts';
 
-/** A proof can have hundreds of findings of one kind. It keeps them all itself. */
-const FINDINGS_OF_A_KIND = 6;
+/** A malformed draft can have hundreds of faults, and the fixer's context is finite. */
+const FINDINGS_OF_A_KIND = 10;
 
 /** What the roles have made so far. It is stored at each stage, so a resumed job does not pay for it again. */
 export interface Work {
@@ -15,6 +15,8 @@ export interface Work {
   open?: { stage: Stage; complaints: Complaint[] } | undefined;
   /** What the verifier's author has yet to answer. */
   verifierProblems?: string[] | undefined;
+  /** How often a server or a desktop has failed it. */
+  outages?: number;
 }
 
 /** One candidate while it is worked on. Every change is stored at once. */
@@ -66,6 +68,8 @@ export class Dossier {
   }
 
   stop(cause: StopCause, detail: string): void {
+    if (cause === 'model-unavailable' || cause === 'desktop-lost')
+      this.work.outages = (this.work.outages ?? 0) + 1;
     this.#save({ status: 'stopped', stop: { cause, detail } });
   }
 

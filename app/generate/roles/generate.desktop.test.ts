@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import type { TranscriptEntry } from '../../model/candidate.ts';
 import { Workspace } from '../../store/workspace.ts';
 import { runCli, startCli } from '../../testing/cli.ts';
@@ -9,6 +9,8 @@ import { openTestServices, type TestServices } from '../../testing/services.ts';
 import { scratchFolder } from '../../testing/setup.ts';
 
 const KEY = 'sk-scripted-4f9a1c77e0b2';
+
+vi.stubEnv('PROOFDESK_SERVER_KEY', KEY);
 
 let services: TestServices;
 beforeAll(async () => void (services = await openTestServices({ size: 1 })));
@@ -21,7 +23,8 @@ test('the command line accepts a task, keeps its transcript, and stores no key',
     { tool: 'read', path: 'Documents/list.txt' },
     { tool: 'finish' },
   ];
-  const route = [key('NoSuchKey'), key('Down'), key('Down'), ...solution.steps.slice(1)];
+  const miss = { do: 'click', target: { name: 'No such button' } };
+  const route = [miss, key('NoSuchKey'), key('Down'), key('Down'), ...solution.steps.slice(1)];
   const cast = await startCast({
     proposer: (_, turn) => ({
       json: moves[turn] ? { thought: `I saw ${KEY}`, move: moves[turn] } : { task, solution },
@@ -32,8 +35,6 @@ test('the command line accepts a task, keeps its transcript, and stores no key',
         : { json: verifier },
     checker: stepping(route),
   });
-  vi.stubEnv('PROOFDESK_SERVER_KEY', KEY);
-  onTestFinished(() => void vi.unstubAllEnvs());
   const [dir, documents] = [scratchFolder(), scratchFolder()];
   writeFileSync(join(documents, 'list.txt'), 'milk\neggs\n');
   const roles = ['verifier', 'judger', 'checker'].flatMap((role) => [
@@ -73,7 +74,7 @@ test('the command line accepts a task, keeps its transcript, and stores no key',
     expect.stringContaining('milk\neggs\noats'),
     expect.stringContaining('Now write the task'),
   ]);
-  expect(cast.sentTo('checker')[1]?.messages.at(-1)).toMatch(/Nothing was done: .*NoSuchKey/);
+  expect(cast.sentTo('checker')[1]?.messages.at(-1)).toMatch(/Nothing was done.*No such button/);
   expect(JSON.stringify(cast.sentTo('checker'))).not.toMatch(/The list has it|ctrl\+End/);
   expect(cast.sentTo('judger')[0]?.headers['x-api-key']).toBe(KEY);
 
@@ -81,7 +82,7 @@ test('the command line accepts a task, keeps its transcript, and stores no key',
   const shown = await runCli(dir, 'transcript', id, '--role', 'checker');
   const [first]: TranscriptEntry[] = shown.json.calls;
   const text = (await startCli(dir, 'funnel', json.job).ended).stdout;
-  expect(text).toMatch(/1 accepted[\s\S]*checker +anthropic:checker +6 +600 +120 +0.0036/);
+  expect(text).toMatch(/1 accepted[\s\S]*checker +anthropic:checker +7 +700 +140 +0.0042/);
 
   const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const stored = files.map((file) => readFileSync(join(file.parentPath, file.name), 'latin1')).join();
@@ -93,9 +94,18 @@ test('the command line accepts a task, keeps its transcript, and stores no key',
   expect(workspace.tasks.proof(id)?.verdict).toBe('proven');
   expect(workspace.tasks.get(id)).toMatchObject({
     lineage: { origin: 'model', author: 'openai:proposer' },
-    solutions: [solution, { steps: Array(4).fill({ do: 'act' }) }],
+    solutions: [solution, { steps: Array.from({ length: 4 }, () => ({ do: 'act' })) }],
   });
   expect(workspace.episodes.list({ purpose: 'check' }).items).toMatchObject([{ task: id, status: 'pass' }]);
+});
+
+test('the command line ends with status 1 when a poor model runs out of candidates', async () => {
+  const cast = await startCast({ proposer: () => ({ text: 'Gladly!' }) });
+  const dir = scratchFolder();
+  const flags = ['--count', '1', '--explore-turns', '0', '--model', cast.model('openai', 'proposer')];
+  const { status, json } = await runCli(dir, 'generate', ...flags);
+  expect({ status, ...json }).toMatchObject({ status: 1, accepted: [], funnel: { rejected: 8 } });
+  expect((await runCli(dir, 'candidates', json.job)).json.candidates).toHaveLength(8);
 });
 
 test("the proof's findings are repaired, and tell the verifier's author nothing of the solution", async () => {
@@ -172,4 +182,29 @@ test('three workers share one desktop, and giving up proves only the infeasible 
     salt: ['stopped', 'checker', undefined, undefined],
   });
   expect(services.pool.live()).toEqual([]);
+});
+
+test("a checker's route that cannot be repeated is left out, and the task is proven without it", async () => {
+  const path = 'Documents/code.txt';
+  const setup = { pack: 'editor', commands: [`echo "code$RANDOM$RANDOM" > ${path}`], open: path };
+  const task = { ...errand().task, instruction: 'Repeat the code on a second line, and save.', setup };
+  const solution = { steps: ['ctrl+a', 'ctrl+c', 'ctrl+End', 'ctrl+v', 'ctrl+s'].map(key) };
+  const source = 'return end.code.replace(/\\n$/, "") === start.code + start.code.trim()';
+  const script = { kind: 'script', label: 'Twice', inputs: [{ name: 'code', path, as: 'text' }], source };
+  const cast = await startCast({
+    proposer: () => ({ json: { task, solution } }),
+    verifier: () => ({ json: { checks: [script], mayChange: [path] } }),
+    checker(request, turn) {
+      const text = /code\d+/.exec(request.messages.join())?.[0];
+      return stepping([key('ctrl+End'), { do: 'type', text }, key('ctrl+s')])(request, turn);
+    },
+  });
+  const { accepted, rejected } = await cast.generate(services, { job: 'unrepeatable' });
+
+  const { tasks } = services.workspace;
+  const [id = ''] = accepted;
+  expect(rejected).toEqual([]);
+  expect(tasks.proof(id, 2)?.findings).toMatchObject([{ kind: 'solution-fails' }]);
+  expect(tasks.get(id)).toMatchObject({ version: 3, solutions: [solution] });
+  expect(cast.sentTo('fixer')).toEqual([]);
 });

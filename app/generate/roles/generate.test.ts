@@ -8,7 +8,8 @@ import type { Dialect } from '../../testing/model-server.ts';
 import { errand, judgement, startCast } from '../../testing/roles.ts';
 import { scratchFolder } from '../../testing/setup.ts';
 import { compileSetup, compileSubmission, submissionSchema } from '../authoring/index.ts';
-import { type Brief, withDocument } from './brief.ts';
+import { withDocument } from './brief.ts';
+import type { Work } from './dossier.ts';
 
 /** These candidates end before the checker, so the pool needs no container engine. */
 function openServices(): Services {
@@ -83,15 +84,15 @@ describe.each<Dialect>(['openai', 'anthropic'])('over the %s wire format', (dial
     const { rejected, shortfall } = await cast.generate(services, { count: 2, maxCandidates: 5 });
 
     expect(rejected).toMatchObject(
-      Array(5).fill({ stage: 'proposer', findings: [{ kind: 'malformed-reply' }] }),
+      Array.from({ length: 5 }, () => ({ stage: 'proposer', findings: [{ kind: 'malformed-reply' }] })),
     );
     expect(shortfall?.cause).toBe('out-of-candidates');
     expect(services.workspace.candidates.transcript(rejected[0]?.candidate ?? '')).toMatchObject(
-      Array(3).fill({
+      Array.from({ length: 3 }, () => ({
         role: 'proposer',
         reply: 'I would love to help!',
         error: expect.stringContaining('not JSON'),
-      }),
+      })),
     );
   });
 
@@ -205,6 +206,18 @@ test('with no bound given, a model that never succeeds is stopped early', async 
   });
 });
 
+test('a draft that the server always refuses does not block its job for ever', async () => {
+  const services = openServices();
+  const cast = await startCast({
+    proposer: varied,
+    judger: ({ messages }) =>
+      messages.join().includes('item 0') ? { status: 400, message: 'Filtered.' } : vague(),
+  });
+  const attempt = () => cast.generate(services, { maxCandidates: 2 });
+  for (let times = 0; times < 3; times++) await expect(attempt()).rejects.toThrow('Filtered.');
+  expect((await attempt()).funnel).toMatchObject({ candidates: 2, stopped: 1, rejected: 1 });
+});
+
 test('a cancel, or a killed engine, leaves a candidate that the job takes up again', async () => {
   const services = openServices();
   const { candidates } = services.workspace;
@@ -231,7 +244,7 @@ test("the start of a user's document goes into the setup, whatever the model wro
 
   expect(cast.sentTo('proposer')[0]?.messages[0]).toContain('Make the task about Documents/list.txt');
   expect(cast.sentTo('verifier')[0]?.messages[0]).toContain(String.raw`"text":"line 0\nline 1\n`);
-  const { brief } = services.workspace.candidates.work<{ brief: Brief }>(rejected[0]?.candidate ?? '');
+  const { brief } = services.workspace.candidates.work(rejected[0]?.candidate ?? '') as Work;
   const [written] = compileSetup(withDocument(task.setup, brief));
   const placed = written?.do === 'write' ? atob(written.base64) : '';
   expect(placed).toMatch(/^line 0\n[\s\S]{2000,4000}\n$/);

@@ -18,6 +18,8 @@ const DEFAULTS = { fixRounds: 2, exploreTurns: 10, candidatesPerTask: 8 };
 /** Where the user has set no bound, a model that fails this often in a row is not paid to go on. */
 const MAX_REJECTED_IN_A_ROW = 40;
 const MAX_LOST_IN_A_ROW = 3;
+/** A draft that trips a server's filter would otherwise stop its job at every resume. */
+const MAX_OUTAGES = 3;
 
 export interface RoleOptions extends Omit<RoleSettings, 'chat' | 'roleModels'> {
   /** Candidates are stored under this job, and an earlier attempt's count towards `count`. */
@@ -53,7 +55,10 @@ export async function generateWithModels(
 
   closeAbandoned(workspace);
   const earlier = workspace.candidates.all({ job: options.job });
-  const unfinished = earlier.filter(({ status }) => status === 'stopped');
+  const unfinished = earlier
+    .filter(({ status }) => status === 'stopped')
+    .map((candidate) => ({ candidate, work: workspace.candidates.work(candidate.id) as Work }))
+    .filter(({ work: { outages = 0 } }) => outages < MAX_OUTAGES);
   let started = earlier.length;
   let accepted = earlier.filter(({ status }) => status === 'accepted').length;
   const inARow = { rejected: 0, lost: 0 };
@@ -74,14 +79,14 @@ export async function generateWithModels(
     // Work in progress counts as proven until it fails, so that no task beyond `count` is paid for.
     if (halt || signal.aborted || accepted + active.size >= count) return undefined;
     const resumed = unfinished.shift();
-    if (resumed) return new Dossier(workspace, resumed, workspace.candidates.work<Work>(resumed.id), report);
+    if (resumed) return new Dossier(workspace, resumed.candidate, resumed.work, report);
     const hopeless = options.maxCandidates === undefined && inARow.rejected >= MAX_REJECTED_IN_A_ROW;
     if (hopeless || started >= maxCandidates) return undefined;
     const brief = briefOf(started++);
     return new Dossier(workspace, newCandidate(options.job, brief), { brief }, report);
   }
 
-  async function work(): Promise<void> {
+  async function runWorker(): Promise<void> {
     for (let dossier = next(); dossier; dossier = next()) {
       active.add(dossier);
       await runCandidate(crew, dossier, { fixRounds, exploreTurns });
@@ -98,7 +103,7 @@ export async function generateWithModels(
   }
 
   await Promise.all(
-    Array.from({ length: workers }, () => work().catch((error: unknown) => failure.abort(error))),
+    Array.from({ length: workers }, () => runWorker().catch((error: unknown) => failure.abort(error))),
   );
   signal.throwIfAborted();
   return summarise(workspace, options, halt);
