@@ -89,6 +89,7 @@ class Variants {
       if (value === null) continue;
       if (typeof value !== 'boolean') this.spoil('near-miss', cell, spoilt(value, withDigit));
       if (!isEmpty(cell.was)) this.set('near-miss', cell, 'is empty', { value: null });
+      if (typeof value === 'number') this.spoil('near-miss', cell, String(value));
       const otherCase = typeof value === 'string' && formula === undefined && inOtherCase(value);
       if (otherCase) this.spoil('near-miss', cell, otherCase, { freedom: 'letter-case' });
       const free = { freedom: 'value-or-formula' } as const;
@@ -199,6 +200,8 @@ export const workbookFormat: Format = {
             { parts: ['sheets'] },
           );
         if (was !== name) rename('near-miss', was);
+        if (was !== name && inOtherCase(name) && !file.freedoms.includes('letter-case'))
+          rename('near-miss', inOtherCase(name));
         rename(was === name ? 'side-effect' : 'near-miss', withDigit(name));
       }
       return all.made;

@@ -7,7 +7,7 @@ import { isWithin } from '../graph.ts';
 import type { Change, PathChange, Rules } from './change.ts';
 import { type Edit, fileOf, FOLDER, type Item, sameItem } from './files.ts';
 import { MOST_PARTS, spread } from './format.ts';
-import { withDigit } from './values.ts';
+import { inOtherCase, withDigit } from './values.ts';
 
 /** Of the files that a solution changed, this many are attacked inside. Each of the others is undone and emptied. */
 const MOST_OPENED_FILES = 8;
@@ -41,7 +41,7 @@ export function attacksOn(change: Change, rules: Rules): Attack[] {
   );
   return [
     ...[...new Set([...spread(change.paths, MOST_PARTS), ...opened])].flatMap((path) => [
-      ...pathAttacks(path, change),
+      ...pathAttacks(path, change, rules),
       ...(opened.has(path) ? contentAttacks(path, rules) : []),
     ]),
     ...sideEffects(change, rules),
@@ -55,7 +55,7 @@ function isWhole(item: Item | undefined): boolean {
     : item?.type !== 'other' && item?.type !== 'unreadable';
 }
 
-function pathAttacks(changed: PathChange, { start, end, paths }: Change): Attack[] {
+function pathAttacks(changed: PathChange, { start, end, paths }: Change, { freedoms }: Rules): Attack[] {
   const { path, before, after, origin, content, setsMode } = changed;
   const attacks: Attack[] = [];
   const add = (
@@ -95,9 +95,11 @@ function pathAttacks(changed: PathChange, { start, end, paths }: Change): Attack
     return attacks;
   }
   const { dir, name, ext } = posix.parse(path);
-  const misnamed = posix.join(dir, withDigit(name) + ext);
-  if (!end.has(misnamed))
-    add(`is called ${posix.basename(misnamed)}`, [...becomes(undefined), { path: misnamed, item: after }]);
+  for (const wrong of [withDigit(name), freedoms.includes('letter-case') ? undefined : inOtherCase(name)]) {
+    const misnamed = `${dir}/${wrong}${ext}`;
+    if (wrong && !end.has(misnamed))
+      add(`is called ${wrong}${ext}`, [...becomes(undefined), { path: misnamed, item: after }]);
+  }
   if (after.type === 'folder') {
     add('is a file, not a folder', becomes(fileOf('')));
     add('is not empty', [{ path: `${path}/stray.txt`, item: fileOf(STRAY_TEXT) }], 'side-effect');

@@ -11,7 +11,7 @@ export interface Variant {
   /** Says what is different, such as `line 3 is dropped`. */
   name: string;
   /** The keys of `parts` that a near miss spoils. Left out, it spoils them all. */
-  parts?: string[];
+  parts?: string[] | undefined;
   /** Gives nothing if the variant turns out to be no different. */
   bytes(): Uint8Array | undefined;
 }

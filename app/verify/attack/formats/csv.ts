@@ -2,7 +2,8 @@ import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
 import { readCsv } from '../../readers/csv.ts';
 import type { Format } from '../format.ts';
-import { compareRows, type Row } from './rows.ts';
+import type { Row } from './row-changes.ts';
+import { compareRows } from './rows.ts';
 import { TextFile } from './text-file.ts';
 
 const recordsSchema = z.array(

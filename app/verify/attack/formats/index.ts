@@ -16,6 +16,11 @@ export const bytesFormat: Format = {
         name: 'its second half is lost',
         bytes: () => after.subarray(0, Math.floor(after.length / 2)),
       },
+      {
+        kind: 'near-miss',
+        name: 'its second half is zeros',
+        bytes: () => Buffer.from(after).fill(0, Math.floor(after.length / 2)),
+      },
     ],
   }),
 };

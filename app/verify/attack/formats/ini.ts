@@ -82,7 +82,10 @@ export const iniFormat: Format = {
             adding(undone, { ...now, section: other.section }),
           );
       }
-      for (const place of spread(places.filter((one) => !changed.includes(one)))) {
+      for (const place of spread(
+        places.filter((one) => was.get(one)?.value === is.get(one)?.value),
+        MOST_PARTS,
+      )) {
         const setting = is.get(place);
         if (setting) set('side-effect', place, setting, wrongValue(setting.value));
       }

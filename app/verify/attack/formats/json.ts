@@ -126,8 +126,10 @@ export const jsonFormat: Format = {
           { freedom: 'row-order' },
         );
       }
-      for (const leaf of spread(leaves.filter(({ old, value }) => isDeepStrictEqual(old, value))))
-        set('side-effect', leaf, spoilt(leaf.value, wrongValue));
+      const kept = leaves.filter(({ old, value }) => isDeepStrictEqual(old, value));
+      for (const leaf of spread(kept, MOST_PARTS)) set('side-effect', leaf, spoilt(leaf.value, wrongValue));
+      const number = kept.find(({ value }) => typeof value === 'number');
+      if (number) set('side-effect', number, JSON.stringify(number.value));
       if (isObject(document)) add('side-effect', ['stray'], 'is added', true);
       return made;
     }
