@@ -2,11 +2,10 @@ import { UserError } from '../model/errors.ts';
 import type { JobContext } from '../model/job.ts';
 import type { Services } from '../rollout/services.ts';
 import type { Workspace } from '../store/workspace.ts';
-import { splitAroundEvolved } from './held-out.ts';
 import { makeTasks } from './make-tasks.ts';
 import { TrainingRun } from './run-state.ts';
 import { resolveSettings, type TrainSettings } from './settings.ts';
-import { splitTasks } from './split.ts';
+import { splitHeldTasks } from './split.ts';
 import { runStages, type TrainResult } from './stages.ts';
 
 export interface TrainOptions {
@@ -27,17 +26,18 @@ export async function train(
   job: JobContext,
   options: TrainOptions,
 ): Promise<TrainResult> {
-  const run = openRun(services, options);
+  const run = await openRun(services, job, options);
   options.onRun?.(run.id);
   // A loop that was stopped early still has tasks to make.
   await makeTasks(services, job, run);
   return runStages(services, job, run, options.python);
 }
 
-function openRun(
+async function openRun(
   { workspace, pool }: Services,
+  job: JobContext,
   { resume, branch, minutes, seed, settings }: TrainOptions,
-): TrainingRun {
+): Promise<TrainingRun> {
   const given = [settings, { minutes, seed }];
   if (resume !== undefined && branch !== undefined)
     throw new UserError('Either resume a run or branch one, not both.');
@@ -47,9 +47,7 @@ function openRun(
     return branchRun(workspace, parent, resolveSettings(parent.settings, ...given));
   }
   const resolved = resolveSettings(...given);
-  const split = splitAroundEvolved(workspace, workspace.tasks.proven(pool.image), (tasks) =>
-    splitTasks(tasks, resolved),
-  );
+  const split = await splitHeldTasks(workspace, job, workspace.tasks.proven(pool.image), resolved);
   return TrainingRun.create(workspace, resolved, { split });
 }
 

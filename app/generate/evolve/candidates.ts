@@ -93,7 +93,7 @@ function cutsOf({ tasks, episodes, blobs }: Workspace, { task: parent, failures 
   );
   // Of places that are equally common, the later one leaves the easier task.
   return [...places.values()]
-    .reverse()
+    .toReversed()
     .sort((a, b) => b.length - a.length)
     .flatMap((place) => place.slice(0, 1));
 }

@@ -84,7 +84,7 @@ test('the verifier of one goal keeps a met goal met, and a later goal untouched'
 test.for(['toggle-setting', 'set-cell'])(
   "a part of a %s task allows no change for the other's sake",
   (family) => {
-    const { verifier } = drafts.find((task) => task.family === family && task.difficulty === 'hard')!;
+    const { verifier } = drafts.find((task) => task.family === family && task.difficulty === 'hard');
     const allowances = (some: Verifier) =>
       conditionsOf(some).flatMap((node) =>
         node.type === 'guard' ? (node.guard.mayChange as unknown[]) : [],
@@ -147,7 +147,7 @@ test.for([
 
 test('two tasks on one setting conflict', () => {
   const [a, b] = drafts.filter(({ instruction }) => instruction.includes('word wrap'));
-  expect(draftComposed(a!, b!)).toHaveProperty('detail', expect.stringMatching(/setting word-wrap/));
+  expect(draftComposed(a, b)).toHaveProperty('detail', expect.stringMatching(/setting word-wrap/));
 });
 
 test('scripts that use the same names for other files both go on working', () => {

@@ -11,9 +11,7 @@ const OUTCOMES: Record<string, Episode['outcome']> = {
 
 function played(letters: string, changes: Partial<Episode> = {}, workspace = temporaryWorkspace()) {
   for (const letter of letters)
-    workspace.episodes.add(
-      episodeRecord({ id: crypto.randomUUID(), outcome: OUTCOMES[letter]!, ...changes }),
-    );
+    workspace.episodes.add(episodeRecord({ id: crypto.randomUUID(), outcome: OUTCOMES[letter], ...changes }));
   return workspace;
 }
 
@@ -27,7 +25,7 @@ test.for([
   ['iiiiiiiifiiiiiiii', 'failed'],
 ] as const)('a task that went %s is %s', ([letters, expected]) => {
   const [record] = recordsOf(played(letters), { policy: 'checkpoint-1' }, [taskRecord()]);
-  expect([isMastered(record!), isFailed(record!)]).toEqual([expected === 'mastered', expected === 'failed']);
+  expect([isMastered(record), isFailed(record)]).toEqual([expected === 'mastered', expected === 'failed']);
 });
 
 test.for([
