@@ -54,10 +54,10 @@ export class DuplicateIndex {
     const count = gist.values.length;
     const shelves: [Entry[] | undefined, number][] = [
       [this.#byValues.get(values), count > 0 ? sameValues : wordingAlone],
-      [this.#byFewerValues.get(values), count > 0 ? oneMoreValue : wordingAlone],
+      [this.#byFewerValues.get(values), count > 1 ? oneMoreValue : wordingAlone],
       ...withOneLeftOut(gist.values).map((fewer): [Entry[] | undefined, number] => [
         this.#byValues.get(fewer),
-        count > 1 ? oneMoreValue : wordingAlone,
+        count > 2 ? oneMoreValue : wordingAlone,
       ]),
     ];
     const matches: Match[] = [];

@@ -6,7 +6,7 @@ import { toggleSetting } from '../../packs/editor/settings.ts';
 import { filesFamilies } from '../../packs/files/index.ts';
 import { embeddingModelFolder } from '../../setup/embedding-model.ts';
 import { cleanDesktop } from '../../testing/documents.ts';
-import { temporaryFolder } from '../../testing/records.ts';
+import { taskRecord, temporaryFolder } from '../../testing/records.ts';
 import { draftTask } from '../draft.ts';
 import { DuplicateIndex } from './duplicate-index.ts';
 import { findDuplicates, openDuplicateCheck } from './duplicates.ts';
@@ -70,6 +70,15 @@ test('tasks that are checked alike are one group in any wording, and other goals
   ).filter(({ difficulty }) => difficulty === 'easy');
   const { groups } = await findDuplicates(tasks, lexicalEmbedder, job);
   expect(new Set(tasks.map(({ id }) => groups.leaderOf(id))).size).toBe(3);
+});
+
+test('tasks of two built-in families are never duplicates, but written ones may be', async () => {
+  const pairsOf = async (origin: 'built-in' | 'written') => {
+    const lineage = { ...taskRecord().lineage, origin };
+    const tasks = ['a', 'b'].map((id) => taskRecord({ id, family: id, lineage }));
+    return (await findDuplicates(tasks, lexicalEmbedder, job)).pairs.length;
+  };
+  expect([await pairsOf('built-in'), await pairsOf('written')]).toEqual([0, 1]);
 });
 
 test('generation can ask about a draft, and add it', async () => {

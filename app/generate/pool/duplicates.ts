@@ -32,13 +32,19 @@ export async function findDuplicates(
 ): Promise<Duplicates> {
   const index = new DuplicateIndex(embedder);
   const goals = new Map<string, Instructed>();
+  // Built-in families ask for different things, however alike they sound.
+  const builtIn = new Map(
+    tasks.flatMap(({ id, family, lineage }) => (lineage?.origin === 'built-in' ? [[id, family]] : [])),
+  );
+  const mayMatch = (a: string, b: string) =>
+    !builtIn.has(a) || !builtIn.has(b) || builtIn.get(a) === builtIn.get(b);
   const found: Duplicates = { pairs: [], groups: new Groups() };
   for await (const whole of withProgress(job, 'Comparing instructions', tasks)) {
     const task = { id: whole.id, instruction: whole.instruction };
     const goal = goalOf(whole);
     const twin = goal === undefined ? undefined : goals.get(goal);
     const matches = [
-      ...(await index.matches(task.instruction)),
+      ...(await index.matches(task.instruction)).filter(({ id }) => mayMatch(id, task.id)),
       ...(twin ? [{ ...twin, similarity: null }] : []),
     ];
     for (const { id } of matches) found.groups.join(id, task.id);

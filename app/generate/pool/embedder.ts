@@ -6,9 +6,9 @@ import { lexicalEmbedder } from './lexical.ts';
 /** The least similarity of two wordings, by what their arguments have in common. docs/pool.md has the evidence. */
 export interface Thresholds {
   sameValues: number;
-  /** One names all that the other does, and one thing more. */
+  /** One names all of the other's two or more things, and one more. */
   oneMoreValue: number;
-  /** There is no shared argument to go by. */
+  /** There is too little else to go by. */
   wordingAlone: number;
   /** The same kind of task, whatever its arguments. */
   variant: number;
