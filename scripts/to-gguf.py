@@ -1,5 +1,7 @@
 """Converts a SmolLM2 folder to GGUF, for the trial in docs/models.md. conda-forge's llama.cpp has no converter.
 
+The weights stay in float32, which that build multiplies through BLAS.
+
 Usage: python scripts/to-gguf.py FOLDER OUT.gguf
 """
 
@@ -54,8 +56,7 @@ def convert(folder: Path, out: Path) -> None:
             weights = interleave(weights, config["num_attention_heads"])
         if name.endswith("k_proj.weight"):
             weights = interleave(weights, config["num_key_value_heads"])
-        kind = gguf.GGMLQuantizationType.Q8_0 if weights.ndim == 2 else gguf.GGMLQuantizationType.F32
-        writer.add_tensor(names.get_name(name, [".weight"]), gguf.quantize(weights, kind), raw_dtype=kind)
+        writer.add_tensor(names.get_name(name, [".weight"]), weights)
 
     writer.write_header_to_file()
     writer.write_kv_data_to_file()

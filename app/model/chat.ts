@@ -5,8 +5,7 @@ export const PROVIDERS = ['openai', 'anthropic', 'ollama'] as const;
 export type Provider = (typeof PROVIDERS)[number];
 
 export const CHAT_LIMITS = {
-  /** Node's `fetch` waits no longer than this for an answer to begin. */
-  timeoutSeconds: 300,
+  timeoutSeconds: 3600,
   outputTokens: 128_000,
   tokens: 1e12,
   cost: 1e6,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import { type ChatCall, type ChatSettings, totalUsage, type Usage } from '../../model/chat.ts';
 import { type Dialect, startModelServer } from '../../testing/model-server.ts';
@@ -166,6 +167,18 @@ describe.each<Dialect>(['openai', 'anthropic'])('the %s wire format', (dialect) 
     const prices = [{ model: 'openai:other', input: 1, output: 1 }];
     await expect(open(() => GOOD, { maxCost: 5, prices })).rejects.toThrow(/needs the price of/);
   });
+});
+
+test("a slow model is not cut off by the HTTP client's own limit", async () => {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent({ headersTimeout: 1 }));
+  onTestFinished(() => setGlobalDispatcher(usual));
+  const server = await startModelServer(() => sleep(1500, GOOD));
+  const model = await new ChatModels({}, { env: { PROOFDESK_SERVER_KEY: KEY } }).open(server.model());
+  const messages = [{ role: 'user', text: '2 + 2' } as const];
+  const signal = new AbortController().signal;
+  const { usage } = await model.ask({ name: 'sum', system: '', messages, schema: z.object({}), signal });
+  expect(usage.calls).toBe(1);
 });
 
 test('Retry-After is read as milliseconds, seconds or a date', () => {

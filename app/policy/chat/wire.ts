@@ -1,6 +1,7 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { JSONSchema7, LanguageModelV4, LanguageModelV4Message } from '@ai-sdk/provider';
+import { type Dispatcher, getGlobalDispatcher } from 'undici';
 import type { ChatMessage } from '../../model/chat.ts';
 import type { Endpoint } from './endpoint.ts';
 
@@ -18,8 +19,16 @@ export interface WireReply {
   outputTokens: number | undefined;
 }
 
+/** Node's `fetch` gives up after 300 s, and a model on a processor can take longer. The caller sets the limit. */
+const withoutTimeouts: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (options, handler) =>
+  dispatch({ ...options, headersTimeout: 0, bodyTimeout: 0 }, handler);
+
 /** A redirect would carry Anthropic's key header to whatever host it names. */
-const fetchDirectly: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
+const fetchDirectly: typeof fetch = (input, init) => {
+  // Node's types describe its own copy of undici.
+  const dispatcher = getGlobalDispatcher().compose(withoutTimeouts) as unknown as RequestInit['dispatcher'];
+  return fetch(input, { ...init, redirect: 'manual', dispatcher });
+};
 
 function clientOf({ provider, id, url, key }: Endpoint): LanguageModelV4 {
   const shared = { baseURL: url, fetch: fetchDirectly };
