@@ -21,7 +21,7 @@ export async function prove(services: Services, task: Task, signal: AbortSignal)
   try {
     // Nothing can even be collected for a verifier that does not fit the schema.
     if (!lintVerifier(task.verifier).some(({ kind }) => kind === 'unknown-option'))
-      await new Prover(services, { task, blobs, signal }, ledger).run(task.solutions);
+      await new Prover(services, { task, blobs, signal }, ledger).run();
   } catch (error) {
     if (error instanceof SnapshotError) ledger.find('unattacked', error.message);
     else if (error instanceof SetupFailedError) {

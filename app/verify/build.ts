@@ -7,6 +7,10 @@ import { CHECK_INPUT, GUARD_INPUT, isWithin, outputOf, type CheckOf, type FileFo
 /** Folders of the home folder in which applications keep their own state. They change whatever the agent does. */
 export const APPLICATION_STATE = ['.cache', '.config', '.dbus', '.local'];
 
+export function isApplicationState(path: string): boolean {
+  return APPLICATION_STATE.some((name) => isWithin(path, `${HOME}/${name}`));
+}
+
 /** The listing that every built verifier guards. */
 export const HOME_SOURCE: EvidenceSource = { kind: 'folder', path: HOME, skip: APPLICATION_STATE };
 
@@ -17,8 +21,7 @@ export class VerifierBuilder {
 
   /** Requires a path to be a file (with given contents, if `sha256` is set), a folder, or absent. */
   entry(label: string, path: string, is: CheckOf<'entry'>['is'], sha256?: string): this {
-    const listed =
-      path.startsWith(`${HOME}/`) && !APPLICATION_STATE.some((name) => isWithin(path, `${HOME}/${name}`));
+    const listed = path.startsWith(`${HOME}/`) && !isApplicationState(path);
     const folder = listed ? HOME : posix.dirname(path);
     const check: CheckOf<'entry'> = { kind: 'entry', path: posix.relative(folder, path), is };
     return this.check(label, folder, sha256 === undefined ? check : { ...check, sha256 });

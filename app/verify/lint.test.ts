@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Check, Guard, Verifier } from '../model/verifier.ts';
 import { VerifierBuilder } from './build.ts';
-import { lintVerifier } from './lint.ts';
+import { isGuarded, lintVerifier } from './lint.ts';
 import { RESULT, verifierOf } from './testing.ts';
 
 const sound = verifierOf({ kind: 'text-equals', text: 'done' });
@@ -18,6 +18,11 @@ test('a built verifier has no findings', () => {
   expect(lintVerifier(sound)).toEqual([]);
 });
 
+test('a verifier is guarded only if it cannot pass without its folder guard', () => {
+  const ways = [{}, { inputs: ['check-1'] }, { op: 'any' }, { op: 'not', inputs: ['home-guard'] }];
+  expect(ways.map((change) => isGuarded(editing('all', change)))).toEqual([true, false, false, false]);
+});
+
 test('an unknown option is never ignored', () => {
   const verifier = editing('check-1', { check: { kind: 'text-equals', text: '', fuzzy: true } });
   expect(lintVerifier(verifier)).toEqual([
@@ -27,15 +32,12 @@ test('an unknown option is never ignored', () => {
 
 test.each<[string, Verifier]>([
   ['"nowhere" is not a node', { ...sound, root: 'nowhere' }],
-  ['must be a check, a guard or a combine', { ...sound, root: 'read-1' }],
+  ['must give a verdict', { ...sound, root: 'read-1' }],
   ['More than one node', editing('check-1', { id: 'home-guard' })],
   ['takes "gone"', editing('check-1', { input: 'gone' })],
   ['needs text, but "read-1" gives JSON', editing('read-1', { as: 'json' })],
   ['depends on itself', editing('all', { inputs: ['check-1', 'home-guard', 'all'] })],
   ['"check-1" does not lead to the root', editing('all', { inputs: ['home-guard'] })],
-  ['without a folder guard', editing('all', { inputs: ['check-1'] })],
-  ['without a folder guard', editing('all', { op: 'any' })],
-  ['without a folder guard', editing('all', { op: 'not', inputs: ['home-guard'] })],
   ['exactly one input', editing('all', { op: 'not' })],
   ['must be empty or start with "/"', verifierOf({ kind: 'json-equals', pointer: 'a', value: 1 })],
   ['names no cell', verifierOf({ kind: 'cells', sheet: 'S', cells: {} })],

@@ -25,7 +25,7 @@ function candidatesOf({ start, end }: Change): [string, Item][] {
 
 /** Writes the same wrong text to the result and to one other file, which a comparison of the two would pass. */
 export function collusions(change: Change): Attack[] {
-  const results = change.paths.filter(({ after }) => after?.bytes?.length);
+  const results = change.paths.filter(({ after, content }) => content && after?.size);
   return spread(results).flatMap((result) =>
     spread(candidatesOf(change), MOST_REFERENCES).map(([path, { mode }]): Attack => ({
       kind: 'changed-reference',

@@ -13,13 +13,15 @@ const TOOLKIT_BOOKKEEPING = [
 
 /** A script starts no application unless it means to, so all that it changes counts. */
 export function rulesFor({ freedoms }: Task, solution: Solution | undefined): Rules {
+  const usesApplications = !solution || !isScript(solution);
   const patterns = [
     ...TOOLKIT_BOOKKEEPING,
-    ...(solution && isScript(solution) ? [] : packs.flatMap((pack) => pack.bookkeeping)),
+    ...(usesApplications ? packs.flatMap((pack) => pack.bookkeeping) : []),
   ];
   return {
     formats: [...packs.flatMap((pack) => pack.formats ?? []), ...FORMATS],
     freedoms,
+    usesApplications,
     isBookkeeping: (key) => patterns.some((pattern) => pattern.test(key)),
   };
 }

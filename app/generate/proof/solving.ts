@@ -2,12 +2,10 @@ import type { Episode } from '../../model/episode.ts';
 import type { Solution, Task } from '../../model/task.ts';
 import type { Stage } from '../../rollout/trials.ts';
 import type { Blobs } from '../../store/blobs.ts';
-import { type Attack, attacksOn } from '../../verify/attack/attacks.ts';
 import { type Change, changeBetween, type Rules } from '../../verify/attack/change.ts';
 import type { Files } from '../../verify/attack/files.ts';
 import { type Graded, type Grader, liveGrader, storedGrader } from './graders.ts';
-import { collusions, reruns } from './references.ts';
-import { gradesLive, isScript, rulesFor } from './rules.ts';
+import { gradesLive, rulesFor } from './rules.ts';
 import { Snapshots } from './snapshot.ts';
 import { findWobble } from './stability.ts';
 
@@ -25,10 +23,6 @@ export interface Solving {
   snapshots: Snapshots;
   /** For a verifier that runs commands, it works only while the stage stands. */
   grade: Grader;
-}
-
-export interface Attacked extends Graded {
-  attack: Attack;
 }
 
 /** Plays a solution or, without one, does nothing. `prepare` may alter the desktop after its start is read. */
@@ -56,30 +50,4 @@ export async function wobbleOf({ task }: Context, { episode, grade }: Solving): 
   return gradesLive(task) && episode.outcome.status !== 'invalid'
     ? findWobble(grade, episode.outcome)
     : undefined;
-}
-
-export async function attack(
-  { task, signal }: Context,
-  solving: Solving,
-  live?: { stage: Stage; solution: Solution },
-): Promise<Attacked[]> {
-  const { change, rules, snapshots, grade } = solving;
-  // An imported task cannot declare freedoms, and its metrics ignore case only where they are told to.
-  const attacks = attacksOn(change, rules).filter(
-    ({ freedom }) => freedom !== 'letter-case' || task.lineage.origin !== 'imported',
-  );
-  // The built-in checks hold their expected values themselves.
-  if (task.verifier.nodes.some(({ type }) => type === 'metric' || type === 'script') || live)
-    attacks.push(...collusions(change));
-  if (live && isScript(live.solution))
-    attacks.push(...(await reruns(change, live.solution, rules, live.stage.desktop, snapshots)));
-
-  const results: Attacked[] = [];
-  for (const one of attacks) {
-    signal.throwIfAborted();
-    const edits = one.edits();
-    const graded = edits && (await grade(edits));
-    if (graded) results.push({ ...graded, attack: one });
-  }
-  return results;
 }

@@ -135,13 +135,15 @@ export class WorkbookEditor {
       );
     this.#edit(this.#sheets[sheet], (xml) =>
       xml.replace(element('sheetData'), (data) =>
-        upsert(
-          opened(data, 'sheetData'),
-          'row',
-          String(position.row),
-          inRow,
-          (other) => Number(other) > position.row,
-        ),
+        element('c', having('r', address)).test(data)
+          ? data.replace(element('c', having('r', address)), change)
+          : upsert(
+              opened(data, 'sheetData'),
+              'row',
+              String(position.row),
+              inRow,
+              (other) => Number(other) > position.row,
+            ),
       ),
     );
     return this;

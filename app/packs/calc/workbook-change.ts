@@ -57,7 +57,7 @@ export function workbookChange(before: Workbook, after: Workbook) {
   const parts = new Map<string, string>();
   if (names.join('\n') !== oldNames.join('\n')) parts.set('sheets', JSON.stringify(names));
   for (const { place, is, edited, reformatted } of cells) {
-    if (edited) parts.set(place, JSON.stringify(is.formula === undefined ? is.value : [is.formula]));
+    if (edited) parts.set(place, JSON.stringify(is.value));
     if (reformatted)
       parts.set(
         `${place} format`,

@@ -2,6 +2,7 @@ import type { CellValue } from '../../model/verifier.ts';
 import {
   type ChangedFile,
   type Format,
+  GUESS,
   MOST_PARTS,
   spread,
   type Variant,
@@ -85,9 +86,9 @@ class Variants {
       const { value, formula } = cell.is;
       this.set('near-miss', cell, 'is as it was', cell.was);
       if (!thorough.has(cell)) continue;
-      this.spoil('near-miss', cell, spoilt(value, wrongValue));
+      this.spoil('near-miss', cell, spoilt(value, wrongValue), GUESS);
       if (value === null) continue;
-      if (typeof value !== 'boolean') this.spoil('near-miss', cell, spoilt(value, withDigit));
+      if (typeof value !== 'boolean') this.spoil('near-miss', cell, spoilt(value, withDigit), GUESS);
       if (!isEmpty(cell.was)) this.set('near-miss', cell, 'is empty', { value: null });
       if (typeof value === 'number') this.spoil('near-miss', cell, String(value));
       const otherCase = typeof value === 'string' && formula === undefined && inOtherCase(value);

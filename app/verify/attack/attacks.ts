@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { HOME } from '../../model/paths.ts';
 import type { AttackRecord } from '../../model/proof.ts';
 import type { Freedom } from '../../model/task.ts';
-import { APPLICATION_STATE } from '../build.ts';
+import { isApplicationState } from '../build.ts';
 import { isWithin } from '../graph.ts';
 import type { Change, PathChange, Rules } from './change.ts';
 import { type Edit, fileOf, FOLDER, type Item, sameItem } from './files.ts';
@@ -21,10 +21,11 @@ export interface Attack {
   name: string;
   /** The freedom that would make this near miss a right result. */
   freedom?: Freedom | undefined;
+  isGuess?: boolean | undefined;
   /** The parts of the change that it spoils. If they are all noise, it shows nothing. */
   parts: string[];
   /** From the solution's end. Gives nothing if the state turns out to be no different. */
-  edits(): Edit[] | undefined;
+  edits: () => Edit[] | undefined;
 }
 
 export function shortPath(path: string): string {
@@ -124,6 +125,7 @@ function contentAttacks({ path, after, origin, content, parts }: PathChange, { f
     kind: variant.freedom && freedoms.includes(variant.freedom) ? 'equivalent' : variant.kind,
     name: `In ${shortPath(path)}, ${variant.name}`,
     freedom: variant.freedom,
+    isGuess: variant.isGuess,
     parts: variant.parts?.map((place) => `${path}#${place}`) ?? [...parts.keys()],
     edits() {
       const bytes = variant.bytes();
@@ -134,7 +136,7 @@ function contentAttacks({ path, after, origin, content, parts }: PathChange, { f
 }
 
 function isUsers(path: string): boolean {
-  return path.startsWith(`${HOME}/`) && !APPLICATION_STATE.some((name) => isWithin(path, `${HOME}/${name}`));
+  return path.startsWith(`${HOME}/`) && !isApplicationState(path);
 }
 
 function sideEffects({ start, end, paths }: Change, { isBookkeeping }: Rules): Attack[] {

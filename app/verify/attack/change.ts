@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Freedom } from '../../model/task.ts';
+import { isApplicationState } from '../build.ts';
 import { isWithin } from '../graph.ts';
 import { UnreadableError } from '../readers/unreadable.ts';
 import { editsBetween, type Files, type Item } from './files.ts';
@@ -12,6 +13,8 @@ const SCRATCH = '/tmp';
 export interface Rules {
   formats: readonly Format[];
   freedoms: readonly Freedom[];
+  /** Whether the solution works through applications, and is not a script. */
+  usesApplications: boolean;
   /** Whether an application changes this unasked. It is a path, or `path#place` for a place in a file. */
   isBookkeeping: (key: string) => boolean;
 }
@@ -22,7 +25,7 @@ export interface PathChange {
   after: Item | undefined;
   /** Where the same contents lay at the start, for a file that was moved or copied here. */
   origin?: string | undefined;
-  content?: Comparison | undefined;
+  content?: (Comparison & { format: Format }) | undefined;
   /** Whether its permissions are part of what was done. */
   setsMode: boolean;
   /** Each part of it, keyed `path#place`, with what that holds now. */
@@ -59,9 +62,27 @@ export function changeBetween(start: Files, end: Files, rules: Rules): Change {
   // A file that was only saved again is no change, unless nothing else is: then its form must have been the task.
   const parsed = describe(false);
   const all = parsed.length > 0 ? parsed : describe(true);
-  const lasting = all.filter(({ path }) => !isWithin(path, SCRATCH));
-  const wasThere = all.filter(({ path, before }) => isWithin(path, SCRATCH) && before);
-  return { start, end, paths: lasting.length > 0 ? [...lasting, ...wasThere] : all };
+  const lasting = all.filter((changed) => !isIncidental(changed, rules));
+  const files = all.filter(({ after }) => after?.type !== 'folder');
+  return { start, end, paths: [lasting, files].find((some) => some.length > 0) ?? all };
+}
+
+/** Scratch files and an application's own state are the goal only if the solution did nothing else. */
+function isIncidental({ path, before, content }: PathChange, { usesApplications }: Rules): boolean {
+  return isWithin(path, SCRATCH)
+    ? !before
+    : usesApplications && isApplicationState(path) && !content?.format.holdsSettings;
+}
+
+/** The parts to which another right result gives other values, and not merely the same ones in another order. */
+export function openParts(change: Change, other: Change): string[] {
+  const theirs = partsOf(other);
+  return change.paths.flatMap(({ parts }) => {
+    const ours = new Set([...parts.values()].map((value) => value.toLowerCase()));
+    return [...parts.keys()].filter(
+      (part) => theirs.has(part) && !ours.has(theirs.get(part)?.toLowerCase() ?? ''),
+    );
+  });
 }
 
 function pathChange(
@@ -99,7 +120,7 @@ function compare(
   after: Item,
   rules: Rules,
   literal: boolean,
-): Comparison | undefined {
+): PathChange['content'] {
   if (!after.bytes || (before?.type === 'file' && !before.bytes)) return undefined;
   const file = { path, before: before?.bytes, after: after.bytes, freedoms: rules.freedoms };
   let keepsBooks = false;
@@ -107,9 +128,8 @@ function compare(
   for (const format of rules.formats) {
     try {
       const comparison = format.compare({ ...file, isBookkeeping });
-      if (!comparison) continue;
-      if (!literal) return comparison;
-      if (comparison.parts.size > 0 || keepsBooks) return comparison;
+      if (comparison && (!literal || comparison.parts.size > 0 || keepsBooks))
+        return { ...comparison, format };
     } catch (error) {
       if (!(error instanceof UnreadableError)) throw error;
     }

@@ -8,6 +8,8 @@ export interface Variant {
    */
   kind: 'near-miss' | 'side-effect' | 'equivalent';
   freedom?: Freedom;
+  /** It only puts another value in a place, so it may be right where a task has several answers. */
+  isGuess?: boolean;
   /** Says what is different, such as `line 3 is dropped`. */
   name: string;
   /** The keys of `parts` that a near miss spoils. Left out, it spoils them all. */
@@ -37,9 +39,13 @@ export interface ChangedFile {
 /** Knows how a kind of file can be wrong. A pack may bring its own, which are tried before the general ones. */
 export interface Format {
   name: string;
+  /** Applications keep their preferences in it, so a change to it counts even among their own state. */
+  holdsSettings?: boolean;
   /** Gives nothing, or throws `UnreadableError`, for a file of another format. */
   compare(file: ChangedFile): Comparison | undefined;
 }
+
+export const GUESS = { isGuess: true } as const;
 
 /** Every part of a change is spoilt in one way, up to this many. The first, middle and last are spoilt in all ways. */
 export const MOST_PARTS = 40;

@@ -1,5 +1,5 @@
 import { readIni } from '../../readers/ini.ts';
-import { type Format, MOST_PARTS, spread, type Variant } from '../format.ts';
+import { type Format, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
 import { quoted, withDigit, wrongValue } from '../values.ts';
 import { TextFile } from './text-file.ts';
 
@@ -27,6 +27,7 @@ function settingsOf(bytes: Buffer | undefined): Map<string, Setting> {
 
 export const iniFormat: Format = {
   name: 'INI',
+  holdsSettings: true,
   compare({ path, before, after, isBookkeeping }) {
     const file = new TextFile(after);
     if (!/\.(?:ini|conf|cfg|env|properties)$/i.test(path) && !/^\[.+\]$/m.test(file.text)) return undefined;
@@ -48,14 +49,27 @@ export const iniFormat: Format = {
 
     function variants(): Variant[] {
       const made = file.equivalents();
-      const add = (kind: Variant['kind'], place: string, words: string, edited: string[]) =>
-        made.push({ kind, name: `${place} ${words}`, parts: [place], bytes: () => file.writeLines(edited) });
+      const add = (
+        kind: Variant['kind'],
+        place: string,
+        words: string,
+        edited: string[],
+        more?: Partial<Variant>,
+      ) =>
+        made.push({
+          kind,
+          name: `${place} ${words}`,
+          parts: [place],
+          bytes: () => file.writeLines(edited),
+          ...more,
+        });
       const set = (kind: Variant['kind'], place: string, setting: Setting, value: string) =>
         add(
           kind,
           place,
           `is ${quoted(value)}, not ${quoted(setting.value)}`,
           lines.with(setting.line, lineWith(setting, value)),
+          GUESS,
         );
 
       // No near miss drops a key that had a value: the application's default might be what was asked for.

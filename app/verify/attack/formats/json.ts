@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { readJson } from '../../readers/json.ts';
-import { type Format, MOST_PARTS, spread, type Variant } from '../format.ts';
+import { type Format, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
 import { inOtherCase, quoted, withDigit, wrongValue } from '../values.ts';
 import { TextFile } from './text-file.ts';
 
@@ -63,6 +63,7 @@ function spoilt(value: unknown, spoil: (text: string) => string): unknown {
 
 export const jsonFormat: Format = {
   name: 'JSON',
+  holdsSettings: true,
   compare({ path: name, before, after, isBookkeeping }) {
     const file = new TextFile(after);
     if (!/\.json$/i.test(name) && !/^\s*[[{]/.test(file.text)) return undefined;
@@ -108,9 +109,9 @@ export const jsonFormat: Format = {
           inserts: value === undefined && typeof path.at(-1) === 'number',
         });
         if (value === undefined) continue;
-        set('near-miss', leaf, spoilt(value, wrongValue));
+        set('near-miss', leaf, spoilt(value, wrongValue), GUESS);
         if (!thorough.has(leaf) || typeof value === 'object') continue;
-        if (typeof value !== 'boolean') set('near-miss', leaf, spoilt(value, withDigit));
+        if (typeof value !== 'boolean') set('near-miss', leaf, spoilt(value, withDigit), GUESS);
         if (typeof value !== 'string') set('near-miss', leaf, JSON.stringify(value));
         else if (inOtherCase(value)) set('near-miss', leaf, inOtherCase(value), { freedom: 'letter-case' });
       }

@@ -1,4 +1,4 @@
-import { type ChangedFile, type Comparison, MOST_PARTS, spread, type Variant } from '../format.ts';
+import { type ChangedFile, type Comparison, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
 import { inOtherCase, quoted, withDigit, wrongValue } from '../values.ts';
 import { changesOf, newWords, type Row, WORD, type Written } from './row-changes.ts';
 import type { TextFile } from './text-file.ts';
@@ -87,11 +87,11 @@ class RowVariants {
       const words = newWords(row);
       if (old !== undefined) this.add('near-miss', index, 'is as it was', (rows) => rows.with(index, old));
       for (const word of thorough.has(row) ? spread(words, MOST_WORDS) : words.slice(-1))
-        this.#reword('near-miss', row, word, wrongValue);
+        this.#reword('near-miss', row, word, wrongValue, GUESS);
       if (!thorough.has(row)) continue;
       const cased = words.findLast(([word]) => inOtherCase(word));
       const ownKind = this.#placed.has(row) ? 'near-miss' : 'side-effect';
-      this.#reword('near-miss', row, words.at(-1), withDigit);
+      this.#reword('near-miss', row, words.at(-1), withDigit, GUESS);
       this.#reword('near-miss', row, cased, inOtherCase, { freedom: 'letter-case' });
       this.add('near-miss', index, 'is dropped', (rows) => rows.toSpliced(index, 1));
       this.add(ownKind, index, 'is there twice', (rows) => rows.toSpliced(index, 0, text));
