@@ -8,7 +8,7 @@ import { CURES } from './guide.ts';
 import { treeText } from './tree-text.ts';
 
 /** Findings of one kind mostly share a cause. */
-const SHOWN = { ofEachKind: 4, edits: 3, characters: 1000 };
+const SHOWN = { ofEachKind: 8, statesOfEachKind: 2, edits: 3, characters: 1000 };
 
 export interface ProofReport {
   verdict: Proof['verdict'];
@@ -41,7 +41,10 @@ export function findingsText(findings: Finding[], show: (finding: Finding) => st
       `## ${kind}${all.some(blocks) ? '' : ' (does not reject)'}`,
       ...all
         .slice(0, SHOWN.ofEachKind)
-        .flatMap((finding) => [finding.detail, ...show(finding).map(indented)]),
+        .flatMap((finding, index) => [
+          finding.detail,
+          ...(index < SHOWN.statesOfEachKind ? show(finding).map(indented) : []),
+        ]),
       ...(all.length > SHOWN.ofEachKind ? [`… and ${all.length - SHOWN.ofEachKind} more`] : []),
       `Cure: ${CURES[kind]}`,
     ],
