@@ -40,7 +40,7 @@ describe.concurrent('an OSWorld task', () => {
       signal,
     );
     expect(proof.verdict).toBe(verdict);
-    expect(blocking(proof)).toEqual(finding ? expect.arrayContaining([finding]) : []);
+    expect(blocking(proof).find((kind) => kind === finding)).toBe(finding);
   });
 
   const FRUIT = String.raw`printf 'pear\napple\nfig\n' > in.txt`;

@@ -1,6 +1,6 @@
 import { oneOf } from '../shared/useAddressState.ts';
 
-export const PURPOSES = ['rollout', 'training', 'evaluation', 'proof'] as const;
+export const PURPOSES = ['rollout', 'training', 'evaluation', 'proof', 'check', 'replay'] as const;
 
 /** The list's filters. An episode's address keeps them, so that review stays within the same episodes. */
 export function filterOf(params: URLSearchParams) {

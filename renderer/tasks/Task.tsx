@@ -1,20 +1,28 @@
-import { Button, Group, Stack, Text } from '@mantine/core';
+import { Button, Stack, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
 import { Link } from 'wouter';
-import type { Proof } from '../../app/model/proof.ts';
 import { api, type TaskView } from '../engine/client.ts';
 import { Facts } from '../shared/Facts.tsx';
-import { formatTime, inWords } from '../shared/format.ts';
+import { inWords } from '../shared/format.ts';
 import { LinkTo } from '../shared/LinkTo.tsx';
 import { Loaded } from '../shared/Loaded.tsx';
 import { Page, Section } from '../shared/Page.tsx';
 import { Status } from '../shared/Status.tsx';
 import { addressOf, ordinalOf, useAddressState } from '../shared/useAddressState.ts';
 import { describeSetup, describeSolutionStep } from './describe.ts';
+import { ProofDetails } from './ProofDetails.tsx';
 import classes from './Tasks.module.css';
 import { VerifierGraph } from './VerifierGraph.tsx';
 
-const TRIALS = { untouched: 'Doing nothing', solution: 'The solution', control: 'Control run' };
+const ORIGINS = {
+  'built-in': 'The built-in proposer',
+  written: 'A task file',
+  model: 'A language model',
+  mcp: 'A coding agent, over MCP',
+  imported: 'Imported',
+  split: 'Split from a failed episode',
+  composed: 'Composed of mastered tasks',
+};
 
 export function Task({ id }: { id: string }) {
   const [params] = useAddressState();
@@ -40,6 +48,7 @@ export function Task({ id }: { id: string }) {
 }
 
 function About({ task }: { task: TaskView }) {
+  const { origin, author, parents, splitAt } = task.lineage;
   return (
     <Stack gap="lg" className={classes.about}>
       <Section title="Instruction">
@@ -53,6 +62,23 @@ function About({ task }: { task: TaskView }) {
             'Step limit': task.maxSteps,
             Version: task.version,
             'Left free': task.freedoms.map(inWords).join(', ') || undefined,
+            'Cannot be done': task.infeasible,
+            Origin: author ? `${ORIGINS[origin]} (${author})` : ORIGINS[origin],
+            Parents:
+              parents.length === 0 ? undefined : (
+                <Stack gap={0} align="flex-start">
+                  {parents.map((parent) => (
+                    <LinkTo key={parent} href={`/tasks/${parent}`}>
+                      {parent}
+                    </LinkTo>
+                  ))}
+                </Stack>
+              ),
+            'Split at': splitAt && (
+              <LinkTo
+                href={`/episodes/${splitAt.episode}`}
+              >{`Step ${splitAt.step + 1} of an episode`}</LinkTo>
+            ),
             'Made from': task.lineage.sources.join(', ') || undefined,
           }}
         />
@@ -74,37 +100,6 @@ function About({ task }: { task: TaskView }) {
           <Steps steps={steps.map(describeSolutionStep)} />
         </Section>
       ))}
-    </Stack>
-  );
-}
-
-function ProofDetails({ proof }: { proof: Proof }) {
-  return (
-    <Stack gap={6}>
-      {proof.verdict === 'proven' && (
-        <Text>On fresh desktops, doing nothing scored 0 and the solution passed.</Text>
-      )}
-      {proof.findings.map(({ kind, detail, episode }, index) => (
-        <Text key={index}>
-          <b>{inWords(kind)}.</b> {detail} {episode && <LinkTo href={`/episodes/${episode}`}>Watch</LinkTo>}
-        </Text>
-      ))}
-      <Facts
-        facts={{
-          Trials:
-            proof.trials.length === 0 ? undefined : (
-              <Group gap="0 12px">
-                {proof.trials.map(({ kind, episode }) => (
-                  <LinkTo key={episode} href={`/episodes/${episode}`}>
-                    {TRIALS[kind]}
-                  </LinkTo>
-                ))}
-              </Group>
-            ),
-          Image: <span title={proof.image}>{proof.image.replace(/^sha256:(.{12}).*/, '$1')}</span>,
-          When: formatTime(proof.createdAt),
-        }}
-      />
     </Stack>
   );
 }
