@@ -55,6 +55,20 @@ describe.concurrent('an OSWorld task', () => {
 
   test.for([
     ['copies', [], FRUIT, 'cp in.txt out.txt', prints('cat out.txt', 'pear\napple\nfig\n')],
+    [
+      'packs an archive',
+      [],
+      FRUIT,
+      'tar czf in.tgz in.txt',
+      prints('tar xzOf in.tgz in.txt && echo whole', 'pear\napple\nfig\nwhole\n'),
+    ],
+    [
+      'only looks for its archive',
+      ['near-miss-passes'],
+      FRUIT,
+      'tar czf in.tgz in.txt',
+      prints('ls in.tgz', 'in.tgz\n'),
+    ],
     ['edits one line', [], 'seq 9 > n.txt', 'sed -i 5s/.*/five/ n.txt', prints('sed -n 5p n.txt', 'five\n')],
     ['sets a JSON value', [], CONFIG, 'sed -i s/80/443/ c.json', port('eq', 443)],
     [

@@ -65,7 +65,7 @@ export function reportProve({ task, taskVersion, verdict, findings, attacks = []
   };
 }
 
-function describeFinding({ kind, detail, warning, waiver }: Finding): string {
+export function describeFinding({ kind, detail, warning, waiver }: Finding): string {
   const standing = waiver ? ` (waived by ${waiver.by}: ${waiver.reason})` : warning ? ' (warning)' : '';
   return `  ${kind}${standing}: ${detail}`;
 }

@@ -114,8 +114,15 @@ export class Prover {
     );
     // A second run costs a desktop, and for a pure verifier it could only clear an attack that got through.
     const noise = this.#live || known.some(isWrongPass) ? await this.#noise(solution, solving) : new Set();
+    // A log that the verifier ignores is noise. An archive with the time in it is still the result.
+    const required = new Set(
+      known.flatMap(({ kind, whole, outcome }) =>
+        kind === 'near-miss' && outcome.status === 'fail' ? (whole ?? []) : [],
+      ),
+    );
     const telling = known.filter(
-      ({ kind, parts }) => kind === 'side-effect' || parts.some((part) => !noise.has(part)),
+      ({ kind, parts, whole = '' }) =>
+        kind === 'side-effect' || required.has(whole) || parts.some((part) => !noise.has(part)),
     );
     recordAttacks(this.#ledger, episode, telling);
     // An infeasible task's near miss is to stop without giving up, which the untouched trial did.

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../model/errors.ts';
 import type { EvidenceSource } from '../../model/evidence.ts';
+import { HOME } from '../../model/paths.ts';
 import { type SetupStep, type Task, TASK_FORMAT, taskSchema } from '../../model/task.ts';
 import type { Verifier, VerifierNode } from '../../model/verifier.ts';
 import type { NodeOf } from '../../verify/graph.ts';
@@ -23,8 +24,15 @@ import { cachePath, convertStep, Lack } from './steps.ts';
 
 /** OSWorld's own default is 15, and the ScaleCUA paper's is 50. */
 const MAX_STEPS = 50;
+/** Tasks take these folders of OSWorld's machine for granted. */
+const HOME_FOLDERS = ['Desktop', 'Downloads', 'Music', 'Pictures', 'Videos'];
 
-/** Makes a task of ours, with no solution unless it is infeasible. Throws `UserError` if it cannot run here. */
+/** The task needs something that desktops here do not have. */
+export class CannotRunError extends UserError {
+  override name = 'CannotRunError';
+}
+
+/** Makes a task of ours, with no solution unless it is infeasible. Throws `CannotRunError` for one that needs more. */
 export function convertOsworld(file: OsworldFile, path: string): Task {
   const lacks = new Set<string>();
   const orLack = <T>(make: () => T[]): T[] => {
@@ -40,10 +48,13 @@ export function convertOsworld(file: OsworldFile, path: string): Task {
     (steps ?? []).flatMap((step) => orLack(() => stepsOf(step, dirname(path), keepsOutput)));
 
   const infeasible = file.evaluator.func === 'infeasible';
-  const setup = convertSteps(file.config, false);
+  const setup = [
+    ...HOME_FOLDERS.map((name): SetupStep => ({ do: 'folder', path: `${HOME}/${name}` })),
+    ...convertSteps(file.config, false),
+  ];
   const beforeGrading = convertSteps(file.evaluator.postconfig, true);
   const verifier = verifierOf(file, (call, id) => orLack(() => nodesOf(call, id, file)));
-  if (lacks.size > 0) throw new UserError(`${path} cannot run here. It needs ${[...lacks].join(', ')}.`);
+  if (lacks.size > 0) throw new CannotRunError(`${path} cannot run here. It needs ${[...lacks].join(', ')}.`);
   const task: Task = {
     format: TASK_FORMAT,
     id: idOf(file.id),

@@ -91,7 +91,9 @@ test.for([
 
 describe('conversion', () => {
   const setupOf = (step, path = 'task.json') =>
-    convertOsworld(osworldTask(sound, '', { config: [step] }), path).setup;
+    convertOsworld(osworldTask(sound, '', { config: [step] }), path).setup.filter(
+      (made) => made.do !== 'folder',
+    );
 
   test('splits commands and fills placeholders as the guest does', () => {
     const execute = (parameters) => setupOf({ type: 'execute', parameters })[0].argv;
@@ -156,6 +158,18 @@ test('lint reports each file of a folder by its own id, and a bad file stops not
       skipped: [join(folder, 'index.json')],
     },
   });
+});
+
+test('prove rejects a task that cannot run here if lint does, and is otherwise an error', async () => {
+  const proving = (dest) => {
+    const path = join(temporaryFolder(), 'task.json');
+    writeFileSync(path, JSON.stringify(osworldTask(files(guestFile('a'), cloud(dest)))));
+    return runCli(temporaryFolder(), 'prove', path);
+  };
+  expect(await Promise.all([proving('a'), proving('b')])).toMatchObject([
+    { status: 1, json: { verdict: 'rejected', findings: [{ kind: 'self-comparison' }] } },
+    { status: 2, json: { error: expect.stringContaining('It needs the getter "cloud_file"') } },
+  ]);
 });
 
 test("lint finds one swallowed option in OSWorld's own tasks, and nothing else", ({ skip }) => {

@@ -24,6 +24,8 @@ export interface Attack {
   isGuess?: boolean | undefined;
   /** The parts of the change that it spoils. If they are all noise, it shows nothing. */
   parts: string[];
+  /** The path, if it spoils that as a whole. It is then wrong even where no two runs write the same contents. */
+  whole?: string | undefined;
   /** From the solution's end. Gives nothing if the state turns out to be no different. */
   edits: () => Edit[] | undefined;
 }
@@ -66,7 +68,7 @@ function pathAttacks(changed: PathChange, { start, end, paths }: Change, { freed
     parts = [...changed.parts.keys()],
   ) => {
     if (edits.every(({ item }) => isWhole(item)) && isWhole(after))
-      attacks.push({ kind, name: `${shortPath(path)} ${words}`, parts, edits: () => edits });
+      attacks.push({ kind, name: `${shortPath(path)} ${words}`, parts, whole: path, edits: () => edits });
   };
   const becomes = (item: Item | undefined) => [{ path, item }];
 
@@ -127,6 +129,7 @@ function contentAttacks({ path, after, origin, content, parts }: PathChange, { f
     freedom: variant.freedom,
     isGuess: variant.isGuess,
     parts: variant.parts?.map((place) => `${path}#${place}`) ?? [...parts.keys()],
+    whole: variant.parts ? undefined : path,
     edits() {
       const bytes = variant.bytes();
       const item = bytes && fileOf(bytes, after?.mode);
@@ -157,7 +160,9 @@ function sideEffects({ start, end, paths }: Change, { isBookkeeping }: Rules): A
       isWhole(item) &&
       sameItem(start.get(path), item),
   );
-  for (const [path, item] of spread(bystanders, MOST_BYSTANDERS)) {
+  const files = bystanders.filter(([, { type }]) => type !== 'folder');
+  const others = bystanders.filter(([, { type }]) => type === 'folder');
+  for (const [path, item] of [...spread(files, MOST_BYSTANDERS), ...spread(others)]) {
     add(path, 'is deleted', undefined);
     if (item.bytes) add(path, 'is overwritten', fileOf(STRAY_TEXT, item.mode));
   }
