@@ -1,12 +1,13 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { defaultSetupContext } from '../setup/context.ts';
 import { ensurePython } from '../setup/python.ts';
 import { openTestServices } from '../testing/services.ts';
+import { evolveDuringGrpo } from './evolution.ts';
 import { loop } from './loop.ts';
 import { TrainingRun } from './run-state.ts';
 import { train } from './train.ts';
 
-let services, python, run, result;
+let services, python, run, result, firstStages;
 const stages = [];
 
 function job(onProgress = () => {}, signal = new AbortController().signal) {
@@ -46,11 +47,17 @@ beforeAll(async () => {
     if (hit?.length === 4) stop.abort(new Error('stopped'));
   };
   using _killer = killOneDesktop();
-  const options = { python, size: 'small', minutes: 0.75, onRun: (id) => (run = id) };
+  const options = {
+    python,
+    size: 'small',
+    minutes: 0.75,
+    settings: { rollOutTasks: 6, composedTasks: 0 },
+    onRun: (id) => (run = id),
+  };
   await loop(services, job(stopAfterLoss, stop.signal), options).catch((error) => {
     if (error !== stop.signal.reason) throw error;
   });
-  stages.length = 0;
+  firstStages = [...new Set(stages.splice(0))];
   result = await train(services, job(), { python, resume: run });
 });
 afterAll(() => services[Symbol.asyncDispose]());
@@ -79,14 +86,54 @@ test('a killed desktop gives one invalid episode, and its group and the run go o
 test('GRPO sees only the training tasks, without solutions, and evaluation only held-out ones', () => {
   const training = TrainingRun.open(services.workspace, run);
   const { split } = training.state;
-  const all = Object.values(split).flat();
+  const evolved = Object.values(result.evolved).flat();
+  const all = [...Object.values(split).flat(), ...evolved];
   expect(new Set(all).size).toBe(all.length);
   expect(training.tasks('training').flatMap(({ solutions }) => solutions)).toEqual([]);
-  expect(split.training).toEqual(expect.arrayContaining(episodesOf(run, 'training').map(({ task }) => task)));
+  const played = [...episodesOf(run, 'rollout'), ...episodesOf(run, 'training')].map(({ task }) => task);
+  expect([...split.training, ...evolved]).toEqual(expect.arrayContaining(played));
 
   const evaluations = episodesOf(run, 'evaluation');
   expect(new Set(evaluations.map(({ task }) => task))).toEqual(new Set(split.heldOut));
   expect(evaluations.filter(({ recycled }) => recycled)).toEqual([]);
+});
+
+test('tasks evolve before GRPO, from training tasks alone, and join them', () => {
+  const training = TrainingRun.open(services.workspace, run);
+  expect(firstStages.slice(-3)).toEqual(['Rolling out training tasks', 'Evolving tasks', 'GRPO']);
+  const [id] = result.evolved.split;
+  expect(training.state.evolution).toEqual({ rounds: 1, tasks: [{ id, origin: 'split', round: 0 }] });
+  expect(training.state.split.training).toContain(services.workspace.tasks.get(id).lineage.parents[0]);
+  expect(training.tasks('training').map((task) => task.id)).toContain(id);
+});
+
+// Beside GRPO a round waits its turn for desktops, and would not be sure to end within this run.
+test('a later round hands over its tasks without solutions, and stores them with the run', async () => {
+  const training = TrainingRun.open(services.workspace, run);
+  training.settings.evolveSeconds = 1;
+  const [stop, joined] = [new AbortController(), []];
+  const evolving = evolveDuringGrpo(services, job(undefined, stop.signal), training, (task) =>
+    joined.push(task),
+  );
+  await vi.waitUntil(() => training.state.evolution.rounds > 1, { timeout: 200_000 });
+  stop.abort();
+  await expect(evolving).rejects.toThrow(/abort/);
+  const { tasks } = TrainingRun.open(services.workspace, run).state.evolution;
+  expect(joined).toMatchObject([{ id: tasks[1].id, solutions: [] }]);
+  expect(tasks.map(({ round }) => round)).toEqual([0, 1]);
+});
+
+test('a branch has the tasks that evolved before GRPO, unless it turns evolution off', async () => {
+  const { tasks } = TrainingRun.open(services.workspace, run).state.evolution;
+  const branched = async (settings) => {
+    let id;
+    const stop = AbortSignal.abort();
+    const options = { python, branch: run, settings, onRun: (made) => (id = made) };
+    await expect(train(services, job(undefined, stop), options)).rejects.toBe(stop.reason);
+    return TrainingRun.open(services.workspace, id).state.evolution;
+  };
+  expect(await branched({})).toEqual({ rounds: 1, tasks: tasks.filter(({ round }) => round === 0) });
+  expect(await branched({ evolve: false })).toEqual({ rounds: 0, tasks: [] });
 });
 
 test('a resumed run refuses other settings', async () => {
