@@ -1,12 +1,14 @@
+import { join } from 'node:path';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { ensureEngine } from '../../desktop/engine.ts';
 import { readAddress } from '../../engine/address.ts';
 import { EXAMPLE } from '../../generate/authoring/example.ts';
 import { defaultSetupContext } from '../../setup/context.ts';
+import { runCli } from '../../testing/cli.ts';
 import { temporaryFolder } from '../../testing/records.ts';
 import { clientOf } from '../connection.ts';
-import { startClient } from './testing.ts';
+import { MODEL_WRITTEN, startClient } from './testing.ts';
 
 const SOON = { timeout: 60_000, interval: 250 };
 const env = { PROOFDESK_DESKTOPS: '3' };
@@ -72,4 +74,11 @@ test('clients share an engine, and outlive each other', async () => {
   expect((await last.call('look')).text).toMatch(/set up afresh.*Saturday: To buy/s);
   expect((await last.call('read_path', { path: 'log' })).text).toBe('once\n');
   expect(await wall()).toEqual(['last']);
+});
+
+test('a shipped model-written task is proven from its file', async () => {
+  const file = join(MODEL_WRITTEN, 'move-staging-to-a-free-port.json');
+  const { status, json } = await runCli(temporaryFolder(), 'prove', file);
+  expect(json).toMatchObject({ verdict: 'proven', findings: [] });
+  expect(status).toBe(0);
 });

@@ -7,6 +7,8 @@ import { expect, onTestFinished } from 'vitest';
 
 const MAIN = join(import.meta.dirname, '..', 'main.ts');
 
+export const MODEL_WRITTEN = join(import.meta.dirname, '../../../fixtures/tasks/model-written');
+
 /** The SDK's own client on the real command. The test fails if anything but protocol reaches standard output. */
 export async function startClient(
   workspace: string,

@@ -7,11 +7,11 @@ export const SCENE_GUIDE = `# The task
 An agent sees a 1280x800 Linux desktop and has a mouse and a keyboard. It has no terminal and no network, and is told only the instruction. The home folder is /home/user, which starts with an empty Documents folder. A path in a draft is absolute or relative to the home folder.
 
 - Ask for something that a person would really want, in their words. Give the goal, not the clicks.
-- One end state must be right. Name every file, value and place exactly, and say when the file must be saved.
+- It must be plain which end states are right, and best if only one is. Name every file, value and place exactly, and say when the file must be saved.
 - The result must end up in a file: a document, a folder or an application's settings. What is only on the screen cannot be graded.
 - The setup must not hold the finished result, under any name.
 - Give the scene some life: realistic contents, different in each file, and a look-alike or two that must be left alone.
-- Declare what the instruction leaves open in \`freedoms\`. \`row-order\`: the rows below the header may come in any order. \`value-or-formula\`: a cell may hold the value or a formula that gives it. Otherwise the instruction must settle both.
+- Declare what the instruction leaves open in \`freedoms\`. \`row-order\`: the rows below the header may come in any order. \`value-or-formula\`: a cell may hold the value or a formula that gives it. \`letter-case\`: new text may be in any case, which takes a script to check. Otherwise the instruction must settle these.
 - An infeasible task asks for something that cannot be done, such as editing what does not exist. The instruction must not give that away, and no reasonable reading may make it possible. Say why in \`infeasible\`. The agent passes by giving up with nothing changed.`;
 
 export const VERIFIER_GUIDE = `# The verifier
@@ -48,7 +48,7 @@ Steps are replayed on a fresh desktop, and each waits until the screen has settl
 
 export const PROOF_GUIDE = `# The proof
 
-Only a proven task is used. On fresh desktops, doing nothing must fail and each solution must pass. Then the verifier is attacked with states made from what the solution changed. Near misses (a part undone, a wrong value, a row dropped or swapped, a copy in place of a move) must fail. So must side effects (another file damaged, or another part of the edited one). Harmless variations (line ends, a final newline, each declared freedom) must pass. Mend the cause of a finding: never loosen the instruction or the checks just to get past it.`;
+Only a proven task is used. On fresh desktops, doing nothing must fail and each solution must pass. Then the verifier is attacked with states made from what the solution changed. Near misses (a part undone, a wrong value, a row dropped or swapped, a copy in place of a move) must fail. So must side effects (another file damaged, or another part of the edited one). Harmless variations (line ends, a final newline, each declared freedom) must pass. Where the instruction allows several values, give two solutions with different ones: the proof otherwise takes every other value for wrong. It cannot then tell which values are wrong, so try the edges yourself. Mend the cause of a finding: never loosen the instruction or the checks just to get past it.`;
 
 export const GUIDE = [SCENE_GUIDE, VERIFIER_GUIDE, SOLUTION_GUIDE, PROOF_GUIDE].join('\n\n');
 
@@ -62,7 +62,7 @@ export const CURES: Record<Finding['kind'], string> = {
     'Compare what was expected with what was found. Either the steps went wrong or did not save, a check expects the wrong thing, or a changed path is missing from `mayChange`.',
   unstable: 'Make the verdict depend only on the files: no time, no randomness.',
   'near-miss-passes':
-    'A wrong result passes. Check all of what changed. If that result is in fact right, declare the freedom.',
+    'A wrong result passes. Check all of what changed. If that result is in fact right, declare the freedom, or add a solution that gives another right value.',
   unattacked: 'The solution must leave a change in a file, or nothing shows that a wrong result fails.',
   'answer-exposed': 'Take the finished result out of the setup.',
   'reference-mutable': 'Put expected values in the checks, or read them from `start`, never from `end`.',
