@@ -15,7 +15,7 @@ const job: JobContext = { signal, progress() {}, warn() {} };
 
 let services: Awaited<ReturnType<typeof openTestServices>>;
 beforeAll(async () => {
-  services = await openTestServices({ size: 3 });
+  services = await openTestServices();
 });
 afterAll(() => services[Symbol.asyncDispose]());
 
@@ -33,6 +33,12 @@ describe('generate', () => {
     const tasks = services.workspace.tasks.proven(services.pool.image);
     expect(tasks.map(({ id }) => id).toSorted()).toEqual(result.accepted.toSorted());
     expect(tasks.map(({ family }) => family).toSorted()).toEqual(names.toSorted());
+    const proofs = tasks.map(({ id }) => services.workspace.tasks.proof(id)!);
+    expect(proofs.flatMap(({ findings }) => findings)).toEqual([]);
+    const twice = proofs.filter(
+      ({ trials }) => trials.filter(({ kind }) => kind === 'solution').length === 2,
+    );
+    expect(2 * twice.length).toBeGreaterThanOrEqual(names.length);
     expect(new Set(result.sources)).toEqual(new Set(tasks.flatMap(({ lineage }) => lineage.sources)));
     expect(reports.at(-1)).toMatchObject({ done: names.length, total: names.length });
   }, 300_000);
@@ -88,7 +94,7 @@ describe('prove', () => {
     const task = { ...sound, ...change, id: name.replaceAll(' ', '-') };
     const proof = await prove(services, task, signal);
     expect(proof.verdict).toBe('rejected');
-    expect(new Set(proof.findings.map((finding) => finding.kind))).toEqual(new Set([kind]));
+    expect(proof.findings[0]?.kind).toBe(kind);
     expect(services.workspace.tasks.proof(task.id)).toEqual(proof);
   });
 

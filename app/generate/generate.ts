@@ -24,6 +24,8 @@ export interface GenerateOptions extends FamilyChoice {
   seed: string;
   variety?: Variety | undefined;
   documents?: readonly SourceDocument[] | undefined;
+  /** Leaves out each family's second solution, which doubles the desktops that a proof takes. */
+  oneSolution?: boolean | undefined;
 }
 
 export interface Generation {
@@ -69,7 +71,8 @@ export async function generate(
         documents,
         desktop,
       });
-      if (!services.workspace.tasks.holds(task)) return task;
+      if (services.workspace.tasks.holds(task)) continue;
+      return options.oneSolution ? { ...task, solutions: task.solutions.slice(0, 1) } : task;
     }
     throw new UserError(
       `The workspace holds every ${family.name} task of seed "${seed}". Choose another seed.`,

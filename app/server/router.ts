@@ -28,12 +28,15 @@ function reviewOf({ engine, owner }: Context, reviewer: Reviewer | undefined): R
 const jobs = router({
   start: procedure.input(jobRequestSchema).mutation(({ ctx, input }) => ctx.engine.start(input)),
   list: procedure.input(page.default({})).query(({ ctx, input }) => ctx.engine.workspace.jobs.list(input)),
-  /** A rollout's result holds verdicts, so it is null here and comes only from `result`. */
+  /** Rollout and regrade results hold verdicts, so they are null here and come only from `result`. */
   get: procedure.input(byId).query(({ ctx: { engine }, input }) => {
     const job = engine.workspace.jobs.get(input.id);
     return {
       ...job,
-      result: job.status === 'succeeded' && job.kind !== 'rollout' ? engine.result(job.id) : null,
+      result:
+        job.status === 'succeeded' && job.kind !== 'rollout' && job.kind !== 'regrade'
+          ? engine.result(job.id)
+          : null,
     };
   }),
   /** Records that the reviewer has been sent the verdicts in it. */
@@ -41,6 +44,12 @@ const jobs = router({
     const result = ctx.engine.result(input.id);
     if (result.kind === 'rollout')
       reviewOf(ctx, input.reviewer).sentInResult(result.value.episodes.map(({ id }) => id));
+    if (result.kind === 'regrade') {
+      const ids = result.value.flips.flatMap(({ episode, replay }) =>
+        replay ? [episode, replay] : [episode],
+      );
+      reviewOf(ctx, input.reviewer).sentInResult(ids);
+    }
     return result;
   }),
   cancel: procedure.input(byId).mutation(({ ctx, input }) => ctx.engine.queue.cancel(input.id)),

@@ -130,14 +130,14 @@ test('a task is sent with its proof and without the contents of its files', asyn
   });
 });
 
-test("a rollout's verdicts leave only through a call that records it", async () => {
+test.for([
+  [{ kind: 'rollout', policy: 'noop', repeat: 1 }, { episodes: [{ id: 'episode-1', outcome: 'pass' }] }],
+  [{ kind: 'regrade' }, { flips: [{ episode: 'episode-1', new: { outcome: 'pass' } }] }],
+] as const)('the verdicts of %j leave only through a call that records it', async ([request, value]) => {
   const { api, workspace } = await start();
   workspace.episodes.add(episodeRecord());
-  const { id } = workspace.jobs.create({ kind: 'rollout', policy: 'noop', repeat: 1 });
-  workspace.jobs.succeed(id, {
-    kind: 'rollout',
-    value: { episodes: [{ id: 'episode-1', outcome: 'pass' }] },
-  });
+  const { id } = workspace.jobs.create(request);
+  workspace.jobs.succeed(id, { kind: request.kind, value });
   const seen = [
     await api.jobs.get.query({ id }),
     await api.jobs.list.query(),

@@ -57,9 +57,15 @@ export async function makeTasks(
       progress: (progress) => job.progress({ ...progress, stage: STAGES[part] }),
     };
     const own = part === 'demonstrations' || part === 'training' ? papers.training : papers.heldOut;
-    return (
-      await generate(services, staged, { ...options, documents: own, seed: `${seed}/${part}/${round}` })
-    ).accepted;
+    // The demonstrations try both routes through each family's verifier, so the many tasks after them need not.
+    const oneSolution = part !== 'demonstrations';
+    const made = await generate(services, staged, {
+      ...options,
+      oneSolution,
+      documents: own,
+      seed: `${seed}/${part}/${round}`,
+    });
+    return made.accepted;
   }
 
   async function fill(part: keyof Split, ids: () => Promise<string[]>): Promise<string[]> {

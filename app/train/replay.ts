@@ -17,6 +17,8 @@ export class Replay {
     const replay = new Replay();
     for (const id of episodes) {
       const episode = workspace.episodes.get(id);
+      // A repaired verifier may have taken the success back.
+      if (episode.outcome.status !== 'pass') continue;
       replay.#best.set(episode.task, { episode: id, turns: await turnsOf(workspace, episode) });
     }
     return replay;
