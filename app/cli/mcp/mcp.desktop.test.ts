@@ -5,6 +5,7 @@ import { ensureEngine } from '../../desktop/engine.ts';
 import { readAddress } from '../../engine/address.ts';
 import { EXAMPLE } from '../../generate/authoring/example.ts';
 import { defaultSetupContext } from '../../setup/context.ts';
+import { required } from '../../store/missing.ts';
 import { runCli } from '../../testing/cli.ts';
 import { temporaryFolder } from '../../testing/records.ts';
 import { clientOf } from '../connection.ts';
@@ -14,7 +15,7 @@ const SOON = { timeout: 60_000, interval: 250 };
 const env = { PROOFDESK_DESKTOPS: '3' };
 
 function apiOf(workspace: string) {
-  return clientOf(readAddress(workspace) ?? expect.unreachable('No engine has started.'));
+  return clientOf(required(readAddress(workspace), 'engine'));
 }
 
 async function containersOf(pid: number): Promise<number> {

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { solutionFaults } from '../../generate/authoring/solution.ts';
 import { lintTask } from '../../generate/lint.ts';
+import { taskSchema } from '../../model/task.ts';
 import { packs } from '../../packs/index.ts';
-import { readTaskFile } from '../task-file.ts';
 import { MODEL_WRITTEN } from './testing.ts';
 
 const files = readdirSync(MODEL_WRITTEN).filter((name) => name.endsWith('.json'));
@@ -17,7 +17,7 @@ test('the README lists exactly the model-written tasks', () => {
 });
 
 test.each(files)('%s is well formed, is marked, and is of no built-in family', (file) => {
-  const task = readTaskFile(join(MODEL_WRITTEN, file));
+  const task = taskSchema.parse(JSON.parse(readFileSync(join(MODEL_WRITTEN, file), 'utf8')));
   expect(lintTask(task)).toEqual([]);
   expect(solutionFaults(task.solutions, task.infeasible !== undefined)).toEqual([]);
   expect(task.lineage).toMatchObject({ origin: 'mcp', author: expect.any(String) });
