@@ -22,13 +22,14 @@ const node = (name: string, changes: Partial<TreeNode> = {}): TreeNode => ({
   ...changes,
 });
 
-/** Each line is `SCREEN FILES ACTION`: a window's title, the files that exist, and what is done next. */
+/** Each line is `SCREEN FILES ACTION`: a window's title, the files that exist, and a chord or `=TEXT`. */
 function play(...lines: string[]): Moment[] {
   return lines.map((line) => {
     const [screen = '', files = '', keys] = line.split(' ');
     const entries = files.split(',').map((path) => ({ path, type: 'file' as const }));
-    const action: Action | undefined =
+    let action: Action | undefined =
       keys === 'stop' ? { type: 'stop' } : keys ? { type: 'key', keys } : undefined;
+    if (keys?.startsWith('=')) action = { type: 'type', text: keys };
     const evidence = { [evidenceKey(HOME_SOURCE)]: { kind: 'folder' as const, entries } };
     return { tree: [node(screen, { parent: -1 })], evidence, action };
   });
@@ -127,6 +128,18 @@ test.for([
     passes: false,
     reason: expect.stringMatching(reason),
   });
+});
+
+test('text that has left the screen is not taken to be the right text', () => {
+  const start = ['A1 pear,plum goto', 'B2 pear,plum =right', 'right pear,plum enter'];
+  const solution = play(...start, 'B3 pear,plum save', 'B3 box/pear,plum');
+  const stepOf = (...lines: string[]) => firstDeviation(verifier, play(...lines), [solution]).step;
+  expect(
+    stepOf(start[0], 'B2 pear,plum =wrong', 'wrong pear,plum enter', 'B3 pear,plum save', 'B3 pear,plum'),
+  ).toBe(1);
+  expect(
+    stepOf('A1 pear,plum =junk', 'junk pear,plum enter', ...start, 'B3 pear,plum save', 'B3 box/pear'),
+  ).toBe(0);
 });
 
 test('a goal that is met by an unknown route and then spoilt counts as reached', () => {

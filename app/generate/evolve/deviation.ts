@@ -59,6 +59,8 @@ function follow(
   const hidesState = route.map((moment, index) =>
     route.slice(0, index).some((earlier) => same(earlier, moment)),
   );
+  const endsDamaged = timeline.at(-1)?.damage !== undefined;
+  const types = (moment: Moment | undefined) => moment?.action?.type === 'type';
   let last = startOf(solution);
   const footholds = [last];
   let exact = true;
@@ -74,11 +76,14 @@ function follow(
         ? position + 1
         : route.findIndex((moment, index) => index > position && !hidesState[index] && same(after, moment));
     if (reached < 0) return undefined;
+    // Text that is entered in a sheet leaves the tree, so an equal screen does not show that the right text was typed.
+    const typedAside = endsDamaged && episode.slice(last.step, step - 1).some(types);
+    if (typedAside || route.slice(position, reached - 1).some(types)) return undefined;
     // Hidden state that was skipped, or that a detour may have changed, is in doubt until typing shows its effect.
     const doubtful = hidesState
       .slice(last.step === step - 1 ? position + 1 : position, reached)
       .includes(true);
-    return doubtful && before?.action?.type !== 'type' ? undefined : reached;
+    return doubtful && !types(before) ? undefined : reached;
   }
 
   for (const [step, { met, damage, passes }] of timeline.entries()) {
