@@ -224,11 +224,14 @@ describe.concurrent('a task of ours', () => {
       ...appending('any-count', checking(String.raw`return /^pears\n[1-9]\n?$/.test(end.note)`)),
       solutions: adding(3),
     };
-    const [one, two] = await Promise.all([
+    const anyNumber = checking(String.raw`return /^pears\n\d+\n?$/.test(end.note)`);
+    const twice = { ...task, solutions: [...adding(3), ...adding(8)] };
+    const proofs = await Promise.all([
       prove(services, task, signal),
-      prove(services, { ...task, id: 'any-count-twice', solutions: [...adding(3), ...adding(8)] }, signal),
+      prove(services, { ...twice, id: 'any-count-twice' }, signal),
+      prove(services, { ...twice, id: 'any-number', verifier: anyNumber }, signal),
     ]);
-    expect([blocking(one), blocking(two)]).toEqual([['near-miss-passes'], []]);
+    expect(proofs.map(blocking)).toEqual([['near-miss-passes'], [], ['near-miss-passes']]);
   });
 
   test('that is infeasible passes only by giving up with no harm done', async () => {

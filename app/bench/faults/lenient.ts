@@ -82,10 +82,6 @@ export const LENIENT: Record<string, Fault> = {
       'setting-equals',
       () => 'return (result[check.section]?.[check.key] ?? check.unset).includes(check.value);',
     ),
-    inCheck(
-      'sheet-names',
-      () => 'return check.names.every((name, at) => result.sheets[at]?.name.includes(name));',
-    ),
     inValues(
       'String(value).includes(wanted)',
       (value) => typeof value === 'string' || Number.isInteger(value),
@@ -114,14 +110,7 @@ export const LENIENT: Record<string, Fault> = {
       );
     }),
   ),
-  'ignores case': either(
-    blurred('text.toLowerCase()'),
-    inCheck(
-      'sheet-names',
-      () =>
-        'return `${result.sheets.map(({ name }) => name)}`.toLowerCase() === `${check.names}`.toLowerCase();',
-    ),
-  ),
+  'ignores case': blurred('text.toLowerCase()'),
   'ignores spacing': blurred('text.replace(/[ \\t]/g, "")'),
   'ignores order': inCheck(
     'text-equals',
@@ -193,8 +182,12 @@ export const LENIENT: Record<string, Fault> = {
     return mayChange.length > 0 && { ...guard, mayChange };
   }),
   'crashes on a wrong result': either(
-    inText(
-      'return lines(check.text).every((line, at) => lines(result)[at].trimEnd() === line.trimEnd()) && lines(result).length === lines(check.text).length;',
+    inCheck(
+      'text-equals',
+      ({ text }) =>
+        text.trim().includes('\n') &&
+        `${TRIM} const found = lines(result), wanted = lines(check.text);
+      return wanted.every((line, at) => found[at].toString() === line) && found.length === wanted.length;`,
     ),
     inCheck(
       'table-equals',

@@ -109,8 +109,17 @@ export class Prover {
         .filter((other) => passed(other.solving.episode))
         .flatMap((other) => openParts(change, other.solving.change)),
     );
+    // Where several values are right, a guess may hit one. A verifier that refuses no guess at all is not excused.
+    const bounded = new Set(
+      attacked.flatMap(({ isGuess, parts, outcome }) => (isGuess && outcome.status === 'fail' ? parts : [])),
+    );
     const known = attacked.filter(
-      (result) => !(result.isGuess && isWrongPass(result) && result.parts.every((part) => open.has(part))),
+      (result) =>
+        !(
+          result.isGuess &&
+          isWrongPass(result) &&
+          result.parts.every((part) => open.has(part) && bounded.has(part))
+        ),
     );
     // A second run costs a desktop, and for a pure verifier it could only clear an attack that got through.
     const noise = this.#live || known.some(isWrongPass) ? await this.#noise(solution, solving) : new Set();

@@ -14,8 +14,6 @@ import { addressOf } from '../../verify/readers/xlsx/address.ts';
 import { type Content, WorkbookEditor } from './editor.ts';
 import { type CellChange, workbookChange } from './workbook-change.ts';
 
-const NEIGHBOURS = 4;
-
 type Edit = (editor: WorkbookEditor) => WorkbookEditor;
 
 function spoilt(value: CellValue, spoil: (text: string) => string): CellValue {
@@ -28,6 +26,17 @@ function spoilt(value: CellValue, spoil: (text: string) => string): CellValue {
 
 const asFormula = (value: CellValue) =>
   typeof value === 'string' ? `"${value.replaceAll('"', '""')}"` : String(value).toUpperCase();
+
+/** How far a cell lies after another in their shared row or column, or 0 if they share none. */
+function offsetAlong(
+  { sheet, is }: CellChange,
+  from: CellChange | undefined,
+  line: 'row' | 'column',
+): number {
+  return from?.sheet === sheet && from.is[line] === is[line]
+    ? is.row - from.is.row + is.column - from.is.column
+    : 0;
+}
 
 /** The variants of one changed workbook. */
 class Variants {
@@ -154,18 +163,20 @@ class Variants {
   }
 
   bystanders(cells: CellChange[]): void {
-    const first = cells.find(({ edited, reformatted }) => edited || reformatted);
+    const changed = cells.filter(({ edited, reformatted }) => edited || reformatted);
     const others = cells.filter(({ edited, reformatted }) => !edited && !reformatted);
-    const distance = ({ is }: CellChange) =>
-      Math.abs(is.row - (first?.is.row ?? 0)) + Math.abs(is.column - (first?.is.column ?? 0));
-    const near = others
-      .filter(({ sheet }) => sheet === first?.sheet)
-      .sort((a, b) => distance(a) - distance(b))
-      .slice(0, NEIGHBOURS);
+    const [first, last] = [changed[0], changed.at(-1)];
+    // A guard whose range is too wide lets go of the nearest cell on some side.
+    const near = [
+      others.findLast((cell) => offsetAlong(cell, first, 'column') < 0),
+      others.findLast((cell) => offsetAlong(cell, first, 'row') < 0),
+      others.find((cell) => offsetAlong(cell, last, 'column') > 0),
+      others.find((cell) => offsetAlong(cell, last, 'row') > 0),
+    ].filter((cell) => cell !== undefined);
     for (const cell of new Set([...near, ...spread(others)]))
       this.spoil('side-effect', cell, spoilt(cell.is.value, wrongValue));
-    for (const cell of (near.length > 0 ? near : others).filter(({ is }) => !is.runs).slice(0, 1))
-      this.flip('side-effect', cell, 'italic');
+    for (const cell of new Set([...near, ...others.slice(-1)]))
+      if (!cell.is.runs) this.flip('side-effect', cell, 'italic');
     const sheet = first?.sheet ?? 0;
     const below = {
       row: (cells.findLast((cell) => cell.sheet === sheet)?.is.row ?? 0) + 1,

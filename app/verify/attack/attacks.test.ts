@@ -206,6 +206,19 @@ describe('a change', () => {
     expect([open('x\ny', 'x\nz'), open('x\ny', 'Y\nx')]).toEqual([[`${HOME}/a#line 2`], []]);
   });
 
+  test('of permissions alone leaves the contents to be guarded', () => {
+    const path = `${HOME}/a.sh`;
+    const start = filesOf({ 'a.sh': 'ls' });
+    const attacks = attacksOn(
+      changeBetween(start, withEdits(start, [{ path, item: fileOf('ls', 0o755) }]), rulesOf()),
+      rulesOf(),
+    );
+    expect(attacks.slice(0, 2)).toMatchObject([
+      { kind: 'near-miss', name: '~/a.sh has the permissions 644' },
+      { kind: 'side-effect', name: '~/a.sh is overwritten' },
+    ]);
+  });
+
   test('that is only bookkeeping has no near miss', () => {
     expect(names(changeOf({}, { keyfile: '[state]\nx=1\n' }))).toEqual([]);
   });

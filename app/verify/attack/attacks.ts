@@ -6,7 +6,7 @@ import { isApplicationState } from '../build.ts';
 import { isWithin } from '../graph.ts';
 import type { Change, PathChange, Rules } from './change.ts';
 import { type Edit, fileOf, FOLDER, type Item, sameItem } from './files.ts';
-import { MOST_PARTS, spread } from './format.ts';
+import { MOST_PARTS, spread, type Variant } from './format.ts';
 import { inOtherCase, withDigit } from './values.ts';
 
 /** Of the files that a solution changed, this many are attacked inside. Each of the others is undone and emptied. */
@@ -84,7 +84,10 @@ function pathAttacks(changed: PathChange, { start, end, paths }: Change, { freed
     add(`has the permissions ${mode.toString(8)}`, becomes({ ...after, mode }), 'near-miss', [
       `${path}#permissions`,
     ]);
-    if (changed.parts.size === 1 && before) return attacks;
+    if (changed.parts.size === 1 && before) {
+      if (after.size) add('is overwritten', becomes(fileOf(STRAY_TEXT, after.mode)), 'side-effect');
+      return attacks;
+    }
   }
   add(before ? 'is as it was, as if the edit was not saved' : 'is not there', becomes(before));
   if (after.type === 'file' && after.size)
@@ -116,14 +119,7 @@ function pathAttacks(changed: PathChange, { start, end, paths }: Change, { freed
 
 function contentAttacks({ path, after, origin, content, parts }: PathChange, { freedoms }: Rules): Attack[] {
   const variants = content?.variants() ?? [];
-  // The solution did not write what a moved or copied file holds, so neither its order nor its form is at issue.
-  const chosen = origin
-    ? spread(
-        variants.filter(({ kind, freedom }) => kind === 'near-miss' && !freedom),
-        6,
-      )
-    : variants;
-  return chosen.map((variant) => ({
+  return (origin ? ofCopy(variants, freedoms) : variants).map((variant) => ({
     kind: variant.freedom && freedoms.includes(variant.freedom) ? 'equivalent' : variant.kind,
     name: `In ${shortPath(path)}, ${variant.name}`,
     freedom: variant.freedom,
@@ -136,6 +132,20 @@ function contentAttacks({ path, after, origin, content, parts }: PathChange, { f
       return item && !sameItem(item, after) ? [{ path, item }] : undefined;
     },
   }));
+}
+
+/** The solution did not write what a moved or copied file holds. No variation of it is harmless, and most are damage. */
+function ofCopy(variants: Variant[], freedoms: readonly Freedom[]): Variant[] {
+  const wrong = variants.filter(
+    ({ kind, freedom }) => kind !== 'equivalent' && !(freedom && freedoms.includes(freedom)),
+  );
+  const gross = new Set(
+    spread(
+      wrong.filter(({ kind, freedom }) => kind === 'near-miss' && !freedom),
+      6,
+    ),
+  );
+  return wrong.map((variant) => (gross.has(variant) ? variant : { ...variant, kind: 'side-effect' }));
 }
 
 function isUsers(path: string): boolean {

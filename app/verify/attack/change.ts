@@ -5,6 +5,8 @@ import { isWithin } from '../graph.ts';
 import { UnreadableError } from '../readers/unreadable.ts';
 import { editsBetween, type Files, type Item } from './files.ts';
 import type { Comparison, Format } from './format.ts';
+import { bytesFormat } from './formats/bytes.ts';
+import { textFormat } from './formats/text.ts';
 
 const EXECUTABLE = 0o100;
 const SCRATCH = '/tmp';
@@ -96,7 +98,11 @@ function pathChange(
   const isRewritten = after?.type === 'file' && after.sha256 !== before?.sha256;
   const twins = isRewritten ? (origins.get(after.sha256) ?? []) : [];
   const origin = twins.find((twin) => !end.has(twin)) ?? twins[0];
-  const content = isRewritten ? compare(path, origin ? undefined : before, after, rules, literal) : undefined;
+  // A moved or copied file must keep its bytes, so it need not be parsed.
+  const reading = origin ? { ...rules, formats: [textFormat, bytesFormat] } : rules;
+  const content = isRewritten
+    ? compare(path, origin ? undefined : before, after, reading, literal)
+    : undefined;
   for (const [place, value] of content?.parts ?? []) parts.set(`${path}#${place}`, value);
 
   const isKept = before?.type === after?.type && before?.target === after?.target;

@@ -92,6 +92,12 @@ class RowVariants {
       const cased = words.findLast(([word]) => inOtherCase(word));
       const ownKind = this.#placed.has(row) ? 'near-miss' : 'side-effect';
       this.#reword('near-miss', row, words.at(-1), withDigit, GUESS);
+      this.#reword(
+        'near-miss',
+        row,
+        words.findLast(([word]) => /^\w\w/.test(word)),
+        (word) => word.replace(/^./, '$& '),
+      );
       this.#reword('near-miss', row, cased, inOtherCase, { freedom: 'letter-case' });
       this.add('near-miss', index, 'is dropped', (rows) => rows.toSpliced(index, 1));
       this.add(ownKind, index, 'is there twice', (rows) => rows.toSpliced(index, 0, text));
