@@ -66,7 +66,9 @@ test('a small loop runs from the button, is watched live, and its labels outlast
     await page.getByLabel('Proof').selectOption('proven');
     await page.getByRole('row').filter({ hasText: 'Proven' }).getByRole('link').first().click();
     await expect(page.getByRole('region', { name: 'Proof' })).toContainText('Proven');
-    await expect(page.getByRole('region', { name: 'Proof' })).toContainText(/Near misses: (\d+) of \1 fail/);
+    await expect(page.getByRole('region', { name: 'Proof' })).toContainText(
+      /Near misses: (\d+) of \1 refused/,
+    );
     await page.locator('.react-flow__node', { hasText: 'Guard folder' }).first().click();
     await expect(page.getByRole('region', { name: 'Selected node' })).toContainText('May change');
   });

@@ -230,8 +230,18 @@ describe.concurrent('a task of ours', () => {
       prove(services, task, signal),
       prove(services, { ...twice, id: 'any-count-twice' }, signal),
       prove(services, { ...twice, id: 'any-number', verifier: anyNumber }, signal),
+      prove(
+        services,
+        { ...task, id: 'lucky', solutions: [...adding(3), { ...adding(8)[0], recorded: true }] },
+        signal,
+      ),
     ]);
-    expect(proofs.map(blocking)).toEqual([['near-miss-passes'], [], ['near-miss-passes']]);
+    expect(proofs.map(blocking)).toEqual([
+      ['near-miss-passes'],
+      [],
+      ['near-miss-passes'],
+      ['near-miss-passes'],
+    ]);
   });
 
   test('that is infeasible passes only by giving up with no harm done', async () => {

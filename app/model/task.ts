@@ -74,7 +74,13 @@ export const taskSchema = z.strictObject({
   infeasible: z.string().min(1).max(2000).optional(),
   /** What the instruction leaves open, and the verifier must therefore accept. */
   freedoms: z.array(z.enum(FREEDOMS)),
-  solutions: z.array(z.strictObject({ steps: z.array(solutionStepSchema) })),
+  solutions: z.array(
+    z.strictObject({
+      steps: z.array(solutionStepSchema),
+      /** An attempt that was kept because the verifier passed it. Nobody vouches that its result is right. */
+      recorded: z.literal(true).optional(),
+    }),
+  ),
   lineage: lineageSchema,
   /** The file that an imported task was made from, whole. */
   original: z.strictObject({ format: z.literal('osworld'), file: z.json() }).optional(),

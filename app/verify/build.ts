@@ -14,6 +14,10 @@ export function isApplicationState(path: string): boolean {
 /** The listing that every built verifier guards. */
 export const HOME_SOURCE: EvidenceSource = { kind: 'folder', path: HOME, skip: APPLICATION_STATE };
 
+function folderSource(path: string): EvidenceSource {
+  return path === HOME ? HOME_SOURCE : { kind: 'folder', path };
+}
+
 /** Writes a verifier that passes when all of its checks and guards do. Paths are absolute. */
 export class VerifierBuilder {
   readonly #nodes: VerifierNode[] = [];
@@ -41,11 +45,18 @@ export class VerifierBuilder {
     return this;
   }
 
-  /** Judges with a script, in whose `end` and `start` each file has the name that it has in `files`. */
-  script(label: string, files: Record<string, { path: string; as: FileFormat }>, source: string): this {
+  /** Judges with a script, in whose `end` and `start` each file or folder has the name that it has in `files`. */
+  script(
+    label: string,
+    files: Record<string, { path: string; as: FileFormat | 'folder' }>,
+    source: string,
+  ): this {
     for (const [id, { path, as }] of Object.entries(files)) {
-      const input = this.#collect({ kind: 'file', path });
-      this.#share(`${input} as ${as} named ${id}`, { type: 'read', id, input, as });
+      const node: VerifierNode =
+        as === 'folder'
+          ? { type: 'collect', id, source: folderSource(path) }
+          : { type: 'read', id, input: this.#collect({ kind: 'file', path }), as };
+      this.#share(`${path} as ${as} named ${id}`, node);
     }
     this.#nodes.push({
       type: 'script',
@@ -78,7 +89,7 @@ export class VerifierBuilder {
   }
 
   #input(path: string, format: FileFormat | 'folder'): string {
-    if (format === 'folder') return this.#collect(path === HOME ? HOME_SOURCE : { kind: 'folder', path });
+    if (format === 'folder') return this.#collect(folderSource(path));
     const input = this.#collect({ kind: 'file', path });
     return this.#share(`${input} as ${format}`, {
       type: 'read',

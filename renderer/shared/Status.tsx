@@ -17,6 +17,11 @@ const looks = {
   pass: ['green', Check],
   fail: ['red', X],
   invalid: ['yellow', TriangleAlert],
+  // What a verifier made of an attack. Green is the right answer, whether that is a pass or a failure.
+  refused: ['green', Check],
+  accepted: ['green', Check],
+  'let-through': ['red', X],
+  'turned-down': ['red', X],
   withheld: ['gray', EyeOff],
   proven: ['green', Check],
   rejected: ['red', X],

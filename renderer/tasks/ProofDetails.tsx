@@ -9,11 +9,13 @@ import classes from './Tasks.module.css';
 const TRIALS = { untouched: 'Doing nothing', solution: 'A solution', control: 'A control run' };
 
 const ATTACKS = {
-  'near-miss': { title: 'Near misses', wanted: 'fail' },
-  'side-effect': { title: 'Side effects', wanted: 'fail' },
-  'changed-reference': { title: 'Changed references', wanted: 'fail' },
-  equivalent: { title: 'Harmless variations', wanted: 'pass' },
-} as const;
+  'near-miss': 'Near misses',
+  'side-effect': 'Side effects',
+  'changed-reference': 'Changed references',
+  equivalent: 'Harmless variations',
+};
+const WRONG = { wanted: 'fail', fail: 'refused', pass: 'let-through' } as const;
+const HARMLESS = { wanted: 'pass', pass: 'accepted', fail: 'turned-down' } as const;
 
 export function ProofDetails({ proof }: { proof: Proof }) {
   const { findings, attacks = [], trials, image, createdAt } = proof;
@@ -67,17 +69,17 @@ function FindingLine({ finding: { kind, detail, episode, state, warning, waiver 
 }
 
 function Attacks({ kind, attacks }: { kind: AttackRecord['kind']; attacks: AttackRecord[] }) {
-  const { title, wanted } = ATTACKS[kind];
-  const right = attacks.filter(({ status }) => status === wanted).length;
+  const words = kind === 'equivalent' ? HARMLESS : WRONG;
+  const right = attacks.filter(({ status }) => status === words.wanted);
+  const wrong = attacks.filter(({ status }) => status !== words.wanted);
   return (
     <details className={classes.attacks}>
       <summary>
-        {title}: {right} of {attacks.length} {wanted}
-        {right === attacks.length ? ', as they should' : '. All should'}
+        {ATTACKS[kind]}: {right.length} of {attacks.length} {words[words.wanted]}
       </summary>
-      {attacks.map(({ name, status, reason }, index) => (
-        <Group key={index} gap="xs" wrap="nowrap" align="baseline" mt={4}>
-          <Status is={status} />
+      {[...wrong, ...right].map(({ name, status, reason }, index) => (
+        <Group key={index} gap="xs" wrap="nowrap" align="flex-start" mt={4}>
+          <Status is={status === 'invalid' ? status : words[status]} />
           <Text size="xs" miw={0} style={{ overflowWrap: 'anywhere' }}>
             {name}.{' '}
             <Text span inherit c="dimmed">

@@ -59,7 +59,7 @@ export function describeNode(node: VerifierNode): { kind: string; title: string 
     case 'script':
       return { kind: 'Script', title: node.label };
     case 'metric':
-      return { kind: `Metric ${node.func}`, title: node.label };
+      return { kind: 'OSWorld metric', title: node.label };
     case 'combine':
       return {
         kind: 'Combine',

@@ -5,6 +5,13 @@ import * as parse from '../arguments.ts';
 import type { ProveFlags } from '../prove.ts';
 import type { Kit, Summary } from './kit.ts';
 
+const ATTACK_WORDS = {
+  'near-miss': 'near misses',
+  'side-effect': 'side effects',
+  'changed-reference': 'changed references',
+  equivalent: 'harmless variations',
+};
+
 export function addProve(program: Command, { invocation }: Kit): void {
   program
     .command('prove')
@@ -52,13 +59,13 @@ function freedoms(text: string): Freedom[] {
 
 export function reportProve({ task, taskVersion, verdict, findings, attacks = [] }: Proof): Summary {
   const tried = [...Map.groupBy(attacks, ({ kind }) => kind)].map(([kind, some]) => {
-    const wanted = kind === 'equivalent' ? 'pass' : 'fail';
-    return `${kind} ${some.filter(({ status }) => status === wanted).length}/${some.length} ${wanted}`;
+    const [wanted, verb] = kind === 'equivalent' ? ['pass', 'Accepted'] : ['fail', 'Refused'];
+    return `${verb} ${some.filter(({ status }) => status === wanted).length} of ${some.length} ${ATTACK_WORDS[kind]}.`;
   });
   return {
     lines: [
       `${task}, version ${taskVersion}: ${verdict}`,
-      ...(tried.length > 0 ? [`Attacks: ${tried.join(', ')}`] : []),
+      ...(tried.length > 0 ? [tried.join(' ')] : []),
       ...findings.map(describeFinding),
     ],
     negative: verdict === 'rejected',

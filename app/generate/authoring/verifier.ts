@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { z } from 'zod';
 import { messageOf, UserError } from '../../model/errors.ts';
 import { HOME } from '../../model/paths.ts';
-import type { Check, Verifier, VerifierNode } from '../../model/verifier.ts';
-import { HOME_SOURCE, VerifierBuilder } from '../../verify/build.ts';
+import type { Check, Verifier } from '../../model/verifier.ts';
+import { VerifierBuilder } from '../../verify/build.ts';
 import { readJson } from '../../verify/readers/json.ts';
 import { type DraftCheck, draftCheckSchema } from './checks.ts';
 import { type Fault, refuse } from './faults.ts';
@@ -54,8 +54,7 @@ export function compileVerifier({ checks, mayChange }: DraftVerifier, setup: Set
   refuse(faults);
 
   const inHome = mayChange.map(absolutePath).filter((full) => full.startsWith(`${HOME}/`));
-  const verifier = builder.build({ mayChange: inHome.map((full) => posix.relative(HOME, full)) });
-  return withFolderInputs(verifier, checks, inputs);
+  return builder.build({ mayChange: inHome.map((full) => posix.relative(HOME, full)) });
 }
 
 function addCheck(
@@ -151,27 +150,6 @@ function addScript(builder: VerifierBuilder, draft: Draft<'script'>, known: Map<
       );
     known.set(input.name, input);
   }
-  const files = inputs.flatMap(({ name, as, ...file }) =>
-    as === 'folder' ? [] : [[name, { ...file, as }] as const],
-  );
+  const files = inputs.map(({ name, ...file }) => [name, file] as const);
   builder.script(draft.label, Object.fromEntries(files), draft.source);
-}
-
-/** The builder gives a script only files. */
-function withFolderInputs(
-  { nodes, root }: Verifier,
-  checks: DraftCheck[],
-  inputs: ReadonlyMap<string, ScriptInput>,
-): Verifier {
-  const folders = [...inputs.values()]
-    .filter(({ as }) => as === 'folder')
-    .map(({ name, path: full }): VerifierNode => ({
-      type: 'collect',
-      id: name,
-      source: full === HOME ? HOME_SOURCE : { kind: 'folder', path: full },
-    }));
-  const scripts = checks.filter((check) => check.kind === 'script');
-  for (const [index, node] of nodes.filter((one) => one.type === 'script').entries())
-    node.inputs = [...new Set(scripts[index]?.inputs.map(({ name }) => name))];
-  return { nodes: [...folders, ...nodes], root };
 }

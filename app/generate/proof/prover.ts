@@ -106,7 +106,7 @@ export class Prover {
     const { episode, change } = solving;
     const open = new Set(
       this.#tried
-        .filter((other) => passed(other.solving.episode))
+        .filter((other) => passed(other.solving.episode) && !other.solution.recorded)
         .flatMap((other) => openParts(change, other.solving.change)),
     );
     // Where several values are right, a guess may hit one. A verifier that refuses no guess at all is not excused.
