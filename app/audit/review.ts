@@ -99,11 +99,12 @@ export class Review {
     return { ...summary, blind: false, label: own?.verdict ?? null };
   }
 
-  /** An invalid episode has no verdict to hide, and a trial's follows from its task's proof, which everyone sees. */
+  /** An invalid episode has no verdict to hide, and a trial's or a checker's follows from records that everyone sees. */
   #knowsVerdict({ id, purpose, status }: Pick<EpisodeSummary, 'id' | 'purpose' | 'status'>): boolean {
     return (
       status === 'invalid' ||
       purpose === 'proof' ||
+      purpose === 'check' ||
       this.#workspace.labels.disclosure(this.#reviewer, id) !== undefined
     );
   }

@@ -53,7 +53,7 @@ export async function prove(
     };
     const { id, version } = await api.tasks.add.mutate(task);
     if (version !== task.version)
-      note(`This differs from version ${task.version} of ${id}, so it is version ${version}.`);
+      note(`The workspace holds other versions of ${id}. This one is version ${version}.`);
     return api.jobs.start.mutate({ kind: 'prove', task: id, version, yes });
   });
 }

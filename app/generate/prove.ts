@@ -26,7 +26,7 @@ export async function prove(services: Services, task: Task, signal: AbortSignal)
     if (error instanceof SnapshotError) ledger.find('unattacked', error.message);
     else if (error instanceof SetupFailedError) {
       ledger.trial('untouched', error.episode);
-      ledger.find('setup-failed', error.message, error.episode);
+      if (!ledger.has('setup-failed')) ledger.find('setup-failed', error.message, error.episode);
     } else throw error;
   }
 

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf, UserError } from '../model/errors.ts';
+import { messageOf, sayMissing, UserError } from '../model/errors.ts';
 import { MAX_SCRIPT_CHARACTERS, type Solution, type Task, taskSchema } from '../model/task.ts';
 import { readJson } from '../verify/readers/json.ts';
 import { decodeText, withUnixLineEnds } from '../verify/readers/text.ts';
@@ -73,7 +73,7 @@ function taskIn(json: unknown, path: string): TaskFile {
 }
 
 function parsed<T>(schema: z.ZodType<T>, json: unknown, complaint: string): T {
-  const { data, error } = schema.safeParse(json);
+  const { data, error } = schema.safeParse(json, { error: sayMissing });
   if (!error) return data;
   const more = error.issues.length - FAULTS_SHOWN;
   const faults = z.prettifyError({ issues: error.issues.slice(0, FAULTS_SHOWN) });

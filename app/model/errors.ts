@@ -6,3 +6,8 @@ export class UserError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For a schema's `error` option: plainer words for a field that is left out. */
+export function sayMissing({ input }: { input?: unknown }): string | undefined {
+  return input === undefined ? 'A value is missing' : undefined;
+}

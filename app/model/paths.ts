@@ -10,6 +10,7 @@ export const desktopPath = z
     (path) =>
       path.startsWith('/') &&
       !path.includes('\0') &&
+      path.isWellFormed() &&
       path
         .slice(1)
         .split('/')

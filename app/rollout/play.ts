@@ -172,7 +172,8 @@ export async function prepareGrading(desktop: Desktop, { beforeGrading = [] }: T
 async function runScript(desktop: Desktop, script: string, step: Step): Promise<void> {
   try {
     const { status, output } = await desktop.runScript(script);
-    if (status !== 0) step.note = `The script ended with status ${status}: ${output.trim().slice(-500)}`;
+    const printed = output.trim() ? `, and printed: ${output.trim().slice(-500)}` : '.';
+    if (status !== 0 || output.trim()) step.note = `The script ended with status ${status}${printed}`;
   } catch (error) {
     if (!(error instanceof RefusedError)) throw error;
     step.note = `The script did not finish: ${error.message}.`;

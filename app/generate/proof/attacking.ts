@@ -4,6 +4,7 @@ import type { Outcome } from '../../model/outcome.ts';
 import type { Finding } from '../../model/proof.ts';
 import type { Solution } from '../../model/task.ts';
 import { type Attack, attacksOn } from '../../verify/attack/attacks.ts';
+import { changesCase } from '../../verify/attack/change.ts';
 import { evidenceOf, type Graded } from './graders.ts';
 import { type Ledger, reasonOf } from './ledger.ts';
 import { collusions, expectationMoved, reruns } from './references.ts';
@@ -39,10 +40,12 @@ export async function attack(
   desktop?: Desktop,
 ): Promise<Attacked[]> {
   const { change, rules, snapshots, grade, episode } = solving;
-  // OSWorld's metrics ignore case only where they are told to.
-  const attacks = attacksOn(change, rules).filter(
-    ({ kind, freedom }) =>
-      freedom !== 'letter-case' || kind === 'equivalent' || task.lineage.origin !== 'imported',
+  // An imported task could not declare case free, so there it is a warning, unless case is what the solution changed.
+  const mindsCase = task.lineage.origin !== 'imported' || changesCase(change);
+  const attacks = attacksOn(change, rules).map((one): Attack =>
+    one.freedom === 'letter-case' && one.kind === 'near-miss' && !mindsCase
+      ? { ...one, kind: 'side-effect' }
+      : one,
   );
   // The built-in checks hold their expected values themselves.
   if (desktop || task.verifier.nodes.some(({ type }) => type === 'metric' || type === 'script'))

@@ -3,7 +3,7 @@ import type { Solution } from '../../model/task.ts';
 import type { Services } from '../../rollout/services.ts';
 import { onStage, type Stage } from '../../rollout/trials.ts';
 import { shortPath } from '../../verify/attack/attacks.ts';
-import { openParts, partsOf } from '../../verify/attack/change.ts';
+import { partsOf } from '../../verify/attack/change.ts';
 import { twinsOf } from '../../verify/attack/exposure.ts';
 import { attack, type Attacked, isWrongPass, recordAttacks } from './attacking.ts';
 import { findNoise, isExposed, isShown } from './controls.ts';
@@ -11,6 +11,7 @@ import type { Ledger } from './ledger.ts';
 import { gradesLive } from './rules.ts';
 import { type Context, solve, type Solving, wobbleOf } from './solving.ts';
 import { scoreText } from './stability.ts';
+import { withoutLuckyGuesses, withoutNoise } from './telling.ts';
 import { recordSolution, recordUntouched, recordWobble } from './trials.ts';
 
 const MOST_EXPOSURE_RUNS = 3;
@@ -104,35 +105,19 @@ export class Prover {
 
   async #judge({ solution, solving }: Tried, attacked: Attacked[]): Promise<void> {
     const { episode, change } = solving;
-    const open = new Set(
-      this.#tried
-        .filter((other) => passed(other.solving.episode) && !other.solution.recorded)
-        .flatMap((other) => openParts(change, other.solving.change)),
+    const alsoRight = this.#tried.filter(
+      (other) => passed(other.solving.episode) && !other.solution.recorded,
     );
-    // Where several values are right, a guess may hit one. A verifier that refuses no guess at all is not excused.
-    const bounded = new Set(
-      attacked.flatMap(({ isGuess, parts, outcome }) => (isGuess && outcome.status === 'fail' ? parts : [])),
-    );
-    const known = attacked.filter(
-      (result) =>
-        !(
-          result.isGuess &&
-          isWrongPass(result) &&
-          result.parts.every((part) => open.has(part) && bounded.has(part))
-        ),
+    const known = withoutLuckyGuesses(
+      attacked,
+      change,
+      alsoRight.map((other) => other.solving.change),
     );
     // A second run costs a desktop, and for a pure verifier it could only clear an attack that got through.
-    const noise = this.#live || known.some(isWrongPass) ? await this.#noise(solution, solving) : new Set();
-    // A log that the verifier ignores is noise. An archive with the time in it is still the result.
-    const required = new Set(
-      known.flatMap(({ kind, whole, outcome }) =>
-        kind === 'near-miss' && outcome.status === 'fail' ? (whole ?? []) : [],
-      ),
-    );
-    const telling = known.filter(
-      ({ kind, parts, whole = '' }) =>
-        kind === 'side-effect' || required.has(whole) || parts.some((part) => !noise.has(part)),
-    );
+    const telling =
+      this.#live || known.some(isWrongPass)
+        ? withoutNoise(known, change, await this.#control(solution, solving))
+        : known;
     recordAttacks(this.#ledger, episode, telling);
     // An infeasible task's near miss is to stop without giving up, which the untouched trial did.
     if (this.#context.task.infeasible === undefined && !telling.some(({ kind }) => kind === 'near-miss')) {
@@ -141,7 +126,7 @@ export class Prover {
     }
   }
 
-  async #noise(solution: Solution, solving: Solving): Promise<Set<string>> {
+  async #control(solution: Solution, solving: Solving) {
     const { again, noise } = await this.#onStage((stage) =>
       findNoise(this.#context, stage, solution, solving),
     );
@@ -151,7 +136,7 @@ export class Prover {
       this.#ledger.trial('control', episode);
       this.#ledger.find('unstable', detail, episode);
     } else recordSolution(this.#ledger, 'control', episode);
-    return noise;
+    return { noise, change: again.change };
   }
 
   async #exposure(solution: Solution, solving: Solving): Promise<void> {

@@ -1,4 +1,5 @@
 // Attacks on the expected side of a verifier that reads it from the desktop.
+import { createHash } from 'node:crypto';
 import type { Desktop } from '../../desktop/desktop.ts';
 import { RefusedError } from '../../desktop/errors.ts';
 import { type Evidence, evidenceKey } from '../../model/evidence.ts';
@@ -13,6 +14,7 @@ import type { Snapshots } from './snapshot.ts';
 
 const MOST_REFERENCES = 24;
 const MOST_RERUNS = 8;
+const CHECKSUMS = ['md5', 'sha1', 'sha256', 'sha512'];
 /** What every desktop starts with. */
 const IMAGE_FILE = /^\/home\/user\/\.config\/(?:libreoffice|gtk-3\.0|xfce4)\//;
 
@@ -23,17 +25,28 @@ function candidatesOf({ start, end }: Change): [string, Item][] {
   );
 }
 
+/** What a reference would hold if the stray text were the result: that text, or its checksum in place of the result's. */
+function agreeing(reference: Item, result: Item | undefined): string {
+  const text = reference.bytes?.toString() ?? '';
+  const sum = (algorithm: string, content: Buffer | string = '') =>
+    createHash(algorithm).update(content).digest('hex');
+  const used = CHECKSUMS.find(
+    (algorithm) => /[\da-f]{32}/.test(text) && text.includes(sum(algorithm, result?.bytes)),
+  );
+  return used ? text.replaceAll(sum(used, result?.bytes), sum(used, STRAY_TEXT)) : STRAY_TEXT;
+}
+
 /** Writes the same wrong text to the result and to one other file, which a comparison of the two would pass. */
 export function collusions(change: Change): Attack[] {
   const results = change.paths.filter(({ after, content }) => content && after?.size);
   return spread(results).flatMap((result) =>
-    spread(candidatesOf(change), MOST_REFERENCES).map(([path, { mode }]): Attack => ({
+    spread(candidatesOf(change), MOST_REFERENCES).map(([path, item]): Attack => ({
       kind: 'changed-reference',
-      name: `${shortPath(result.path)} and ${shortPath(path)} are overwritten with the same text`,
+      name: `${shortPath(result.path)} and ${shortPath(path)} are made to agree on a wrong text`,
       parts: [...result.parts.keys()],
       edits: () => [
         { path: result.path, item: fileOf(STRAY_TEXT, result.after?.mode) },
-        { path, item: fileOf(STRAY_TEXT, mode) },
+        { path, item: fileOf(agreeing(item, result.after), item.mode) },
       ],
     })),
   );

@@ -86,6 +86,7 @@ class Checker implements Agent {
 /** An episode's actions, without those that did nothing. */
 function solutionOf({ steps }: Episode): Solution {
   return {
+    recorded: true,
     steps: steps.flatMap(({ action, note }): SolutionStep[] =>
       action.type !== 'stop' && action.type !== 'give-up' && note?.startsWith(THOUGHT)
         ? [{ do: 'act', action }]

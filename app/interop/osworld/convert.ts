@@ -8,7 +8,6 @@ import { type SetupStep, type Task, TASK_FORMAT, taskSchema } from '../../model/
 import type { Verifier, VerifierNode } from '../../model/verifier.ts';
 import type { NodeOf } from '../../verify/graph.ts';
 import { METRICS } from '../../verify/metrics/metrics.ts';
-import { STEP_TYPES } from './catalogue.ts';
 import {
   argvOf,
   type Call,
@@ -19,7 +18,7 @@ import {
   type OsworldFile,
   type OsworldStep,
 } from './file.ts';
-import { lintOsworld } from './lint.ts';
+import { isMalformed, lintOsworld } from './lint.ts';
 import { cachePath, convertStep, Lack } from './steps.ts';
 
 /** OSWorld's own default is 15, and the ScaleCUA paper's is 50. */
@@ -45,7 +44,7 @@ export function convertOsworld(file: OsworldFile, path: string): Task {
     }
   };
   const convertSteps = (steps: OsworldStep[] | null | undefined, keepsOutput: boolean) =>
-    (steps ?? []).flatMap((step) => orLack(() => stepsOf(step, dirname(path), keepsOutput)));
+    (steps ?? []).flatMap((step) => orLack(() => stepsOf(step, path, keepsOutput)));
 
   const infeasible = file.evaluator.func === 'infeasible';
   const setup = [
@@ -83,15 +82,15 @@ function idOf(id: string): string {
   return `${id.replaceAll(/[^\w.-]+/g, '-').slice(0, 100)}-${createHash('sha256').update(id).digest('hex').slice(0, 10)}`;
 }
 
-/** OSWorld stops at a malformed step when it reaches it, and so does the step that stands for it here. */
-function stepsOf(step: OsworldStep, folder: string, keepsOutput: boolean): SetupStep[] {
+/** OSWorld stops at a malformed step when it reaches it. So does the step that stands for one that lint reports. */
+function stepsOf(step: OsworldStep, path: string, keepsOutput: boolean): SetupStep[] {
+  if (isMalformed(step)) return [{ do: 'run', argv: ['false'] }];
   try {
-    if (!STEP_TYPES.includes(step.type)) throw new Error('its type is unknown');
-    return convertStep(step, { folder, keepsOutput });
+    return convertStep(step, { folder: dirname(path), keepsOutput });
   } catch (error) {
     if (error instanceof Lack) throw error;
     const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
-    return [{ do: 'run', argv: ['false', `(the step "${step.type}" is malformed: ${cause})`] }];
+    throw new UserError(`A step "${step.type}" of ${path} cannot be used. ${cause}`);
   }
 }
 

@@ -39,6 +39,11 @@ const STEP_KEYS = new Map([
   ['upload_file', ['files']],
 ]);
 
+const LIST_RULES = new Map([
+  ['check_include_exclude', ['include', 'exclude']],
+  ['file_contains', ['expected']],
+]);
+
 const error = (detail: string): Finding => ({ kind: 'verifier-error', detail });
 
 /** The findings in an OSWorld task that need no desktop, whether or not the task can run here. */
@@ -91,6 +96,21 @@ function stepFindings({ type, parameters }: OsworldStep, name: string, kind: Fin
   ];
 }
 
+export function isMalformed(step: OsworldStep): boolean {
+  return stepFindings(step, '', 'setup-failed').some(({ kind }) => kind === 'setup-failed');
+}
+
+/** Python runs through a string letter by letter, so nearly any result satisfies such a rule. */
+function textForList(func: string, rules: unknown): Finding[] {
+  const given = new Map(Object.entries(rules ?? {}));
+  return (LIST_RULES.get(func) ?? [])
+    .filter((key) => typeof given.get(key) === 'string')
+    .map((key) => ({
+      kind: 'unknown-option',
+      detail: `${func} reads "${key}" as a list. It is text, so each letter is looked for by itself.`,
+    }));
+}
+
 function commandFault(parameters: Record<string, unknown>): string | undefined {
   try {
     argvOf(parameters);
@@ -137,7 +157,8 @@ function callFindings({ func, result, expected, options }: Call, file: OsworldFi
   const metric = METRICS.get(func);
   if (!metric) return findings;
   const rules = expected?.type === 'rule' ? expected['rules'] : undefined;
-  if (metric.rules) findings.push(...unknownKeys(rules, metric.rules, `The rule of ${func}`));
+  if (metric.rules)
+    findings.push(...unknownKeys(rules, metric.rules, `The rule of ${func}`), ...textForList(func, rules));
   // What the other getters give is not known here, so neither is whether a metric can take it.
   const [ours, theirs] = [result, expected].map((getter) => getter && GETTER_FORMS.get(getter.type)?.side);
   if (!ours || (expected && !theirs) || findings.some(({ kind }) => kind === 'verifier-error'))

@@ -42,6 +42,11 @@ test.for([
     },
     ['unknown-option'],
   ],
+  [
+    'text for a list',
+    { ...sound, func: 'check_include_exclude', expected: rule({ include: 'apple' }) },
+    ['unknown-option'],
+  ],
   ['an unknown metric', { ...sound, func: 'exact_matches' }, ['verifier-error']],
   ['an unknown getter', { ...sound, result: { type: 'vm_files' } }, ['verifier-error']],
   ['no result', { func: 'exact_match', expected: sound.expected }, ['verifier-error']],
@@ -135,6 +140,7 @@ describe('conversion', () => {
         join(root, 'tasks/task.json'),
       );
     expect(upload('input')).toEqual([{ do: 'write', path: '/home/user/a', base64: btoa('yes') }]);
+    expect(() => upload('gone')).toThrow(/gone cannot be read. It does not exist/);
     for (const name of ['../private', 'link', join(root, 'private')])
       expect(() => upload(name)).toThrow(/outside the task's folder/);
   });

@@ -1,5 +1,5 @@
-import { realpathSync } from 'node:fs';
-import { posix, relative, resolve, sep } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { join, posix, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { SCREEN } from '../../model/action.ts';
 import type { SetupStep } from '../../model/task.ts';
@@ -77,7 +77,8 @@ export function convertStep(
 
 /** A task from someone else must not be able to carry the user's other files into a desktop. */
 function readBeside(folder: string, name: string): Buffer {
-  const path = realpathSync(resolve(folder, name));
+  const given = resolve(folder, name);
+  const path = existsSync(given) ? realpathSync(given) : join(realpathSync(folder), name);
   if (relative(realpathSync(folder), path).split(sep)[0] === '..')
     throw new Lack(`an upload from outside the task's folder (${name})`);
   return parseSmallFile(path, (bytes) => bytes);

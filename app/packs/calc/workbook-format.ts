@@ -7,7 +7,7 @@ import {
   spread,
   type Variant,
 } from '../../verify/attack/format.ts';
-import { inOtherCase, quoted, withDigit, wrongValue } from '../../verify/attack/values.ts';
+import { inOtherCase, numberSlips, quoted, withDigit, wrongValue } from '../../verify/attack/values.ts';
 import { EMPHASES } from '../../verify/checks/workbook.ts';
 import { isEmpty, readWorkbook, type Workbook } from '../../verify/readers/workbook.ts';
 import { addressOf } from '../../verify/readers/xlsx/address.ts';
@@ -99,7 +99,10 @@ class Variants {
       if (value === null) continue;
       if (typeof value !== 'boolean') this.spoil('near-miss', cell, spoilt(value, withDigit), GUESS);
       if (!isEmpty(cell.was)) this.set('near-miss', cell, 'is empty', { value: null });
-      if (typeof value === 'number') this.spoil('near-miss', cell, String(value));
+      if (typeof value === 'number') {
+        this.spoil('near-miss', cell, String(value));
+        for (const slip of numberSlips(value)) this.spoil('near-miss', cell, slip, GUESS);
+      }
       const otherCase = typeof value === 'string' && formula === undefined && inOtherCase(value);
       if (otherCase) this.spoil('near-miss', cell, otherCase, { freedom: 'letter-case' });
       const free = { freedom: 'value-or-formula' } as const;

@@ -25,9 +25,9 @@ const withoutTimeouts: Dispatcher.DispatcherComposeInterceptor = (dispatch) => (
 
 /** A redirect would carry Anthropic's key header to whatever host it names. */
 const fetchDirectly: typeof fetch = (input, init) => {
-  // Node's types describe its own copy of undici.
-  const dispatcher = getGlobalDispatcher().compose(withoutTimeouts) as unknown as RequestInit['dispatcher'];
-  return fetch(input, { ...init, redirect: 'manual', dispatcher });
+  // Node's types describe its own copy of undici, and the DOM's know no such option.
+  const nodeOnly: object = { dispatcher: getGlobalDispatcher().compose(withoutTimeouts) };
+  return fetch(input, { ...init, ...nodeOnly, redirect: 'manual' });
 };
 
 function clientOf({ provider, id, url, key }: Endpoint): LanguageModelV4 {

@@ -1,4 +1,5 @@
 import * as fc from 'fast-check';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { workbookFormat } from '../../packs/calc/workbook-format.ts';
 import { WorkbookEditor } from '../../packs/calc/editor.ts';
@@ -10,6 +11,7 @@ import { changeBetween, openParts, partsOf } from './change.ts';
 import { twinsOf } from './exposure.ts';
 import { fileOf, withEdits } from './files.ts';
 import { FORMATS } from './formats/index.ts';
+import { steadyWord } from './noise.ts';
 
 const HOME = '/home/user';
 const filesOf = (contents) =>
@@ -55,7 +57,9 @@ describe('text', () => {
 
   test('only what the solution wrote makes a near miss, and the form of the file is kept', () => {
     const found = results('a.txt', '\uFEFFa 1\r\nb 2\r\nc 3', '\uFEFFa 1\r\nb 5\r\nc 3');
-    expect(found['near-miss'].filter((text) => !/^\uFEFFa 1\r\n(?:b \d+\r\n)?c 3$/.test(text))).toEqual([]);
+    expect(found['near-miss'].filter((text) => !/^\uFEFFa 1\r\n(?:b [\d.]+\r\n)?c 3$/.test(text))).toEqual(
+      [],
+    );
     expect(found['side-effect']).toEqual(having('\uFEFFa 2\r\nb 5\r\nc 3', '\uFEFFa 1\r\nx 5\r\nc 3'));
   });
 
@@ -86,6 +90,41 @@ describe('text', () => {
     expect(found['near-miss'].length).toBeLessThan(120);
     expect(found['near-miss']).toContain('\n9999');
   });
+});
+
+test('signs, decimals and accents are lost', () => {
+  expect(results('a.txt', undefined, 'é 1\nb -7\n')['near-miss']).toEqual(
+    having('e 1\nb -7\n', 'é 1\nb 7\n', 'é 1\nb -7.5\n'),
+  );
+});
+
+test('an archive is spoilt by what it holds, whenever it was made', () => {
+  const zip = (year) => zipSync({ a: strToU8('fig'), b: strToU8('') }, { mtime: new Date(year, 1) });
+  const read = (bytes) =>
+    Object.entries(unzipSync(bytes))
+      .map(([name, data]) => `${name}=${strFromU8(data)}`)
+      .join();
+  expect(results('a.zip', undefined, zip(2020), { read })['near-miss']).toEqual([
+    'b=',
+    'a=,b=',
+    'a=fix,b=',
+    'a=fig',
+  ]);
+  expect(partsOf(changeOf({}, { 'a.zip': zip(2020) }))).toEqual(
+    partsOf(changeOf({}, { 'a.zip': zip(2021) })),
+  );
+});
+
+test.for([
+  ['fig,3,2026-01-02T10:00:01Z', ['fig', '3']],
+  ['Fri Dec 25 15:20:31 UTC 2026 fig', ['fig']],
+  ['Fri, 25 Dec 2026 15:20:31 +0000 fig', ['fig']],
+  ['1700000001 5', ['5']],
+])('the steady words of %s', ([row, words]) => {
+  const again = row.replace(/1(?=Z| )/, '9');
+  expect([...row.matchAll(/\w+/g)].flatMap(({ index }) => steadyWord(row, again, index) ?? [])).toEqual(
+    words,
+  );
 });
 
 test('CSV keeps its header first, and its records whole', () => {
@@ -210,11 +249,13 @@ describe('a change', () => {
     const path = `${HOME}/a.sh`;
     const start = filesOf({ 'a.sh': 'ls' });
     const attacks = attacksOn(
-      changeBetween(start, withEdits(start, [{ path, item: fileOf('ls', 0o755) }]), rulesOf()),
+      changeBetween(start, withEdits(start, [{ path, item: fileOf('ls', 0o750) }]), rulesOf()),
       rulesOf(),
     );
-    expect(attacks.slice(0, 2)).toMatchObject([
+    expect(attacks.slice(0, 4)).toMatchObject([
       { kind: 'near-miss', name: '~/a.sh has the permissions 644' },
+      { kind: 'near-miss', name: '~/a.sh has the permissions 754' },
+      { kind: 'side-effect', name: '~/a.sh has the permissions 770' },
       { kind: 'side-effect', name: '~/a.sh is overwritten' },
     ]);
   });

@@ -13,6 +13,9 @@ import { inOtherCase, withDigit } from './values.ts';
 const MOST_OPENED_FILES = 8;
 const MOST_BYSTANDERS = 12;
 
+const PERMISSIONS = Array.from({ length: 9 }, (_, bit) => 1 << bit);
+const GROUP_WRITE = 0o020;
+
 export const STRAY_TEXT = 'stray\n';
 
 /** A state near the one that a solution left. */
@@ -22,6 +25,7 @@ export interface Attack {
   /** The freedom that would make this near miss a right result. */
   freedom?: Freedom | undefined;
   isGuess?: boolean | undefined;
+  wordAt?: number | undefined;
   /** The parts of the change that it spoils. If they are all noise, it shows nothing. */
   parts: string[];
   /** The path, if it spoils that as a whole. It is then wrong even where no two runs write the same contents. */
@@ -81,9 +85,16 @@ function pathAttacks(changed: PathChange, { start, end, paths }: Change, { freed
   }
   if (setsMode) {
     const mode = (origin ? start.get(origin) : before)?.mode ?? 0o644;
-    add(`has the permissions ${mode.toString(8)}`, becomes({ ...after, mode }), 'near-miss', [
-      `${path}#permissions`,
-    ]);
+    const permit = (kind: Attack['kind'], bits: number) =>
+      add(`has the permissions ${bits.toString(8)}`, becomes({ ...after, mode: bits }), kind, [
+        `${path}#permissions`,
+      ]);
+    const given = after.mode ?? mode;
+    permit('near-miss', mode);
+    // "Make it executable" does not say for whom, but each permission that was taken away must stay away.
+    for (const bit of PERMISSIONS)
+      if (mode & bit & ~given && (given | bit) !== mode) permit('near-miss', given | bit);
+    if (!((given | mode) & GROUP_WRITE)) permit('side-effect', given | GROUP_WRITE);
     if (changed.parts.size === 1 && before) {
       if (after.size) add('is overwritten', becomes(fileOf(STRAY_TEXT, after.mode)), 'side-effect');
       return attacks;
@@ -109,9 +120,11 @@ function pathAttacks(changed: PathChange, { start, end, paths }: Change, { freed
   if (after.type === 'folder') {
     add('is a file, not a folder', becomes(fileOf('')));
     add('is not empty', [{ path: `${path}/stray.txt`, item: fileOf(STRAY_TEXT) }], 'side-effect');
-  } else if (after.type === 'link')
-    add('points elsewhere', becomes({ ...after, target: withDigit(after.target ?? '') }));
-  else add('is a folder, not a file', becomes(FOLDER));
+  } else if (after.type === 'link') {
+    const { target = '' } = after;
+    add('points elsewhere', becomes({ ...after, target: withDigit(target) }));
+    add('is a copy, not a link', becomes(end.get(posix.resolve(dir, target))));
+  } else add('is a folder, not a file', becomes(FOLDER));
   if (origin && end.has(origin))
     add(`is moved from ${shortPath(origin)}, not copied`, [{ path: origin, item: undefined }], 'side-effect');
   return attacks;
@@ -124,6 +137,7 @@ function contentAttacks({ path, after, origin, content, parts }: PathChange, { f
     name: `In ${shortPath(path)}, ${variant.name}`,
     freedom: variant.freedom,
     isGuess: variant.isGuess,
+    wordAt: variant.wordAt,
     parts: variant.parts?.map((place) => `${path}#${place}`) ?? [...parts.keys()],
     whole: variant.parts ? undefined : path,
     edits() {

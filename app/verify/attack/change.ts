@@ -87,6 +87,15 @@ export function openParts(change: Change, other: Change): string[] {
   });
 }
 
+/** Whether something that the solution wrote was there at the start, but only in another case. */
+export function changesCase(change: Change): boolean {
+  const lines = new Set(
+    [...change.start.values()].flatMap(({ bytes }) => bytes?.toString().split(/\r?\n/) ?? []),
+  );
+  const folded = new Set([...lines].map((line) => line.toLowerCase()));
+  return [...partsOf(change).values()].some((value) => !lines.has(value) && folded.has(value.toLowerCase()));
+}
+
 function pathChange(
   path: string,
   { start, end, origins }: { start: Files; end: Files; origins: Map<string | undefined, string[]> },

@@ -10,6 +10,8 @@ export interface Variant {
   freedom?: Freedom;
   /** It only puts another value in a place, so it may be right where a task has several answers. */
   isGuess?: boolean;
+  /** If it spoils one word of a row, where that word starts. */
+  wordAt?: number;
   /** Says what is different, such as `line 3 is dropped`. */
   name: string;
   /** The keys of `parts` that a near miss spoils. Left out, it spoils them all. */

@@ -42,6 +42,19 @@ export function inOtherCase(value: string): string | undefined {
   return /[a-z]/i.test(value) && !DECIMAL.test(value) ? value.replace(/[a-z]/i, flip) : undefined;
 }
 
+/** What a verifier that drops signs or decimals would let through. */
+export function numberSlips(number: number): number[] {
+  return Math.abs(number) > 1e12 ? [] : [-number, number + 0.5].filter((slip) => slip !== number);
+}
+
+export function withoutAccents(value: string): string | undefined {
+  const plain = value
+    .normalize('NFD')
+    .replaceAll(/(?<=[a-z])\p{M}+/giu, '')
+    .normalize('NFC');
+  return plain === value.normalize('NFC') ? undefined : plain;
+}
+
 export function quoted(value: unknown): string {
   return clip(show(value), 50);
 }

@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { z } from 'zod';
+import { sayMissing } from '../../model/errors.ts';
 import { readJson } from '../readers/json.ts';
 import { UnreadableError } from '../readers/unreadable.ts';
 import { comparisonSchema, compiled } from './comparison.ts';
@@ -30,7 +31,7 @@ function byRules<Shape extends z.ZodRawShape>(
     expected: ['rules'],
     rules: Object.keys(shape),
     prepare(expected) {
-      const { data, error } = schema.safeParse(expected);
+      const { data, error } = schema.safeParse(expected, { error: sayMissing });
       if (!error) return (text) => score(text, data);
       throw new Error(
         error.issues.map(({ path, message }) => `${['rules', ...path].join('.')}: ${message}`).join('; '),

@@ -1,4 +1,5 @@
 import type { Format } from '../format.ts';
+import { archiveFormat } from './archive.ts';
 import { bytesFormat } from './bytes.ts';
 import { csvFormat } from './csv.ts';
 import { iniFormat } from './ini.ts';
@@ -6,4 +7,11 @@ import { jsonFormat } from './json.ts';
 import { textFormat } from './text.ts';
 
 /** From the most particular to the most general. A file is attacked in the first that reads it. */
-export const FORMATS: readonly Format[] = [jsonFormat, csvFormat, iniFormat, textFormat, bytesFormat];
+export const FORMATS: readonly Format[] = [
+  archiveFormat,
+  jsonFormat,
+  csvFormat,
+  iniFormat,
+  textFormat,
+  bytesFormat,
+];

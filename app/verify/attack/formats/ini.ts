@@ -1,3 +1,4 @@
+import { isApplicationState } from '../../build.ts';
 import { readIni } from '../../readers/ini.ts';
 import { type Format, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
 import { quoted, withDigit, wrongValue } from '../values.ts';
@@ -72,7 +73,6 @@ export const iniFormat: Format = {
           GUESS,
         );
 
-      // No near miss drops a key that had a value: the application's default might be what was asked for.
       for (const place of spread(changed, MOST_PARTS)) {
         const [old, now] = [was.get(place), is.get(place)];
         if (old && !now) add('near-miss', place, 'is as it was', adding(lines, old));
@@ -87,6 +87,9 @@ export const iniFormat: Format = {
           'has its new value only in a comment',
           undone.toSpliced(now.line, 0, `#${lines[now.line]}`),
         );
+        // Without its key, an application falls back on a default, which might be what was asked for.
+        if (old && !isApplicationState(path))
+          add('near-miss', place, 'is commented out', lines.with(now.line, `#${lines[now.line]}`));
         const other = [...is.values()].find(({ section }) => !is.has(`${section}/${now.key}`));
         if (other)
           add(

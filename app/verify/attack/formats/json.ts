@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { readJson } from '../../readers/json.ts';
 import { type Format, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
-import { inOtherCase, quoted, withDigit, wrongValue } from '../values.ts';
+import { inOtherCase, numberSlips, quoted, withDigit, wrongValue } from '../values.ts';
 import { TextFile } from './text-file.ts';
 
 /** A value that holds no other, or a member that is gone. */
@@ -112,6 +112,8 @@ export const jsonFormat: Format = {
         set('near-miss', leaf, spoilt(value, wrongValue), GUESS);
         if (!thorough.has(leaf) || typeof value === 'object') continue;
         if (typeof value !== 'boolean') set('near-miss', leaf, spoilt(value, withDigit), GUESS);
+        if (typeof value === 'number')
+          for (const slip of numberSlips(value)) set('near-miss', leaf, slip, GUESS);
         if (typeof value !== 'string') set('near-miss', leaf, JSON.stringify(value));
         else if (inOtherCase(value)) set('near-miss', leaf, inOtherCase(value), { freedom: 'letter-case' });
       }

@@ -1,5 +1,5 @@
 import { type ChangedFile, type Comparison, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
-import { inOtherCase, quoted, withDigit, wrongValue } from '../values.ts';
+import { inOtherCase, quoted, withDigit, withoutAccents, wrongValue } from '../values.ts';
 import { changesOf, newWords, type Row, WORD, type Written } from './row-changes.ts';
 import type { TextFile } from './text-file.ts';
 
@@ -103,6 +103,7 @@ class RowVariants {
       this.add(ownKind, index, 'is there twice', (rows) => rows.toSpliced(index, 0, text));
       this.#runTogether(ownKind, row);
     }
+    this.#spoilOddWords();
     const { noun, after } = this.#table;
     const endsAnew = [...this.#placed].at(-1)?.index === after.length - 1;
     const extra = after.findLast(isFilled)?.text.replaceAll(WORD, wrongValue) ?? 'extra';
@@ -137,6 +138,25 @@ class RowVariants {
     }
   }
 
+  /** Each slip is tried once, on the first word that it fits, whichever row that is in. */
+  #spoilOddWords(): void {
+    const words = spread(this.#written, MOST_PARTS).flatMap((row) =>
+      newWords(row).map((word) => ({ row, word })),
+    );
+    const accented = words.find(({ word }) => withoutAccents(word[0]));
+    if (accented) this.#reword('near-miss', accented.row, accented.word, withoutAccents);
+    const numbers = words.filter(({ word }) => /^\d{1,12}(?:\.\d+)?$/.test(word[0]));
+    const last = numbers.at(-1);
+    if (last) this.#reword('near-miss', last.row, last.word, (word) => String(Number(word) + 0.5), GUESS);
+    const negative = numbers.find(({ row, word }) => /(?:^|[\s,;:=(])-$/.test(row.text.slice(0, word.index)));
+    if (!negative) return;
+    const { row, word } = negative;
+    const text = row.text.slice(0, word.index - 1) + row.text.slice(word.index);
+    this.add('near-miss', row.index, `lacks the sign of -${word[0]}`, (rows) => rows.with(row.index, text), {
+      wordAt: word.index,
+    });
+  }
+
   #reword(
     kind: Kind,
     { index, text }: Written,
@@ -147,13 +167,10 @@ class RowVariants {
     const wrong = word && spoil(word[0]);
     if (!word || wrong === undefined) return;
     const row = text.slice(0, word.index) + wrong + text.slice(word.index + word[0].length);
-    this.add(
-      kind,
-      index,
-      `has ${quoted(wrong)} for ${quoted(word[0])}`,
-      (rows) => rows.with(index, row),
-      more,
-    );
+    this.add(kind, index, `has ${quoted(wrong)} for ${quoted(word[0])}`, (rows) => rows.with(index, row), {
+      wordAt: word.index,
+      ...more,
+    });
   }
 
   #runTogether(kind: Kind, row: Written | undefined): void {
