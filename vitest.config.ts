@@ -4,8 +4,11 @@ const sources = '{app,electron,renderer,scripts}/**';
 
 export default defineConfig({
   test: {
+    // No test downloads the sentence embedding. One that is in the cache folder is used.
+    env: { HF_HUB_OFFLINE: '1' },
     projects: [
       {
+        extends: true,
         test: {
           name: 'unit',
           include: [`${sources}/*.test.{ts,tsx}`],
@@ -15,6 +18,7 @@ export default defineConfig({
         },
       },
       {
+        extends: true,
         test: {
           name: 'desktop',
           include: [`${sources}/*.desktop.test.ts`],

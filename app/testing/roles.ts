@@ -73,7 +73,7 @@ export async function startCast(parts: Partial<Record<Role, Part>> = {}, dialect
     return generateWithModels(
       services,
       { signal, progress() {}, warn() {} },
-      { ...defaults, ...options, job, models },
+      { ...defaults, embedding: { lexical: true }, ...options, job, models },
     );
   }
   return { ...server, roleModels, sentTo, generate };

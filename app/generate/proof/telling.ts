@@ -3,7 +3,7 @@ import { type Change, openParts, partsOf } from '../../verify/attack/change.ts';
 import { steadyWord } from '../../verify/attack/noise.ts';
 import { type Attacked, isWrongPass } from './attacking.ts';
 
-/** Where several values are right, a guess may hit one. A verifier that refuses no guess at all is not excused. */
+/** Where several values are right, a guess may hit one. A verifier that refuses no near value at all is not excused. */
 export function withoutLuckyGuesses(
   attacked: readonly Attacked[],
   change: Change,
@@ -11,12 +11,14 @@ export function withoutLuckyGuesses(
 ): Attacked[] {
   const open = new Set(alsoRight.flatMap((other) => openParts(change, other)));
   const bounded = new Set(
-    attacked.flatMap(({ isGuess, parts, outcome }) => (isGuess && outcome.status === 'fail' ? parts : [])),
+    attacked.flatMap(({ guess, parts, outcome }) =>
+      guess === 'value' && outcome.status === 'fail' ? parts : [],
+    ),
   );
   return attacked.filter(
     (result) =>
       !(
-        result.isGuess &&
+        result.guess &&
         isWrongPass(result) &&
         result.parts.every((part) => open.has(part) && bounded.has(part))
       ),

@@ -5,6 +5,7 @@ import type { Task } from '../../model/task.ts';
 import type { ChatModel } from '../../policy/chat/model.ts';
 import type { Services } from '../../rollout/services.ts';
 import { compileSetup, type DraftVerifier } from '../authoring/index.ts';
+import type { DuplicateCheck } from '../pool/duplicates.ts';
 import { prove } from '../prove.ts';
 import { withDocument } from './brief.ts';
 import { check, type Checked } from './checker.ts';
@@ -22,6 +23,8 @@ export interface Crew {
   seed: string;
   /** The instruction and setup of each candidate in progress, which the workspace may not hold yet. */
   claims: Map<string, string>;
+  /** The instructions of the proven tasks. */
+  duplicates: DuplicateCheck;
   signal: AbortSignal;
 }
 
@@ -56,6 +59,10 @@ export class Gates {
     if (!this.#claim({ instruction: scene.instruction, setup: compileSetup(scene.setup) }))
       return [{ kind: 'duplicate', detail: 'Another task has this instruction and setup.' }];
 
+    const twin = await this.#crew.duplicates.find(scene.instruction);
+    if (twin)
+      return [{ kind: 'near-duplicate', detail: `${twin.id} asks for nearly the same: ${twin.instruction}` }];
+
     const verifier = await this.#verifierOf(draft);
     const task = validateTask(draft, verifier, {
       origin: 'model',
@@ -85,7 +92,9 @@ export class Gates {
     if (checked.complaints.length > 0) return checked.complaints;
 
     dossier.enter('proof');
-    return this.#prove(task, checked);
+    const complaints = await this.#prove(task, checked);
+    if (complaints.length === 0) this.#crew.duplicates.add(task);
+    return complaints;
   }
 
   #claim(task: Pick<Task, 'instruction' | 'setup'>): boolean {

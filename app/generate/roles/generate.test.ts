@@ -5,6 +5,7 @@ import { DesktopPool } from '../../desktop/pool.ts';
 import type { Services } from '../../rollout/services.ts';
 import { Workspace } from '../../store/workspace.ts';
 import type { Dialect } from '../../testing/model-server.ts';
+import { proofRecord, taskRecord } from '../../testing/records.ts';
 import { errand, judgement, startCast } from '../../testing/roles.ts';
 import { scratchFolder } from '../../testing/setup.ts';
 import { compileSetup, compileSubmission, submissionSchema } from '../authoring/index.ts';
@@ -179,6 +180,17 @@ test('a task that is stored, or that another worker has in hand, is a duplicate'
   const { cast, found } = await kinds(1);
   expect(found).toEqual(['duplicate']);
   expect(cast.sentTo('proposer')[0]?.messages[0]).toContain(`add-errand: ${task.instruction}`);
+});
+
+test('a task that nearly repeats a proven one is refused before its verifier is paid for', async () => {
+  const services = openServices();
+  const { tasks } = services.workspace;
+  tasks.add(taskRecord({ instruction: `Please: ${task.instruction.toLowerCase()}` }));
+  tasks.addProof(proofRecord({ image: services.pool.image }));
+  const cast = await startCast();
+  const { rejected } = await cast.generate(services, { fixRounds: 0 });
+  expect(rejected).toMatchObject([{ stage: 'rules', findings: [{ kind: 'near-duplicate' }] }]);
+  expect(cast.sentTo('verifier')).toEqual([]);
 });
 
 test('a repair cannot get a second verdict on the same task, or declare it infeasible', async () => {

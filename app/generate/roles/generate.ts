@@ -10,6 +10,8 @@ import type { Services } from '../../rollout/services.ts';
 import { newId, now } from '../../store/sql.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { type Brief, drawBrief, suits } from './brief.ts';
+import { openDuplicateCheck } from '../pool/duplicates.ts';
+import type { EmbedderOptions } from '../pool/embedder.ts';
 import { runCandidate } from './candidate.ts';
 import { Dossier, type Work } from './dossier.ts';
 import type { Crew } from './gates.ts';
@@ -27,6 +29,7 @@ export interface RoleOptions extends Omit<RoleSettings, 'chat' | 'roleModels'> {
   count: number;
   seed: string;
   models: Record<Role, ChatModel>;
+  embedding?: EmbedderOptions | undefined;
   apps?: readonly string[] | undefined;
   documents?: readonly SourceDocument[] | undefined;
 }
@@ -66,7 +69,12 @@ export async function generateWithModels(
 
   const failure = new AbortController();
   const signal = AbortSignal.any([job.signal, failure.signal]);
-  const crew: Crew = { services, models, seed, claims: new Map(), signal };
+  await using duplicates = await openDuplicateCheck(
+    workspace.tasks.proven(pool.image),
+    job,
+    options.embedding,
+  );
+  const crew: Crew = { services, models, seed, claims: new Map(), duplicates, signal };
   const active = new Set<Dossier>();
   function report(): void {
     const stages = Map.groupBy(active, ({ candidate }) => candidate.stage);

@@ -4,6 +4,7 @@ import {
   type Format,
   GUESS,
   MOST_PARTS,
+  SLIP,
   spread,
   type Variant,
 } from '../../verify/attack/format.ts';
@@ -101,7 +102,7 @@ class Variants {
       if (!isEmpty(cell.was)) this.set('near-miss', cell, 'is empty', { value: null });
       if (typeof value === 'number') {
         this.spoil('near-miss', cell, String(value));
-        for (const slip of numberSlips(value)) this.spoil('near-miss', cell, slip, GUESS);
+        for (const slip of numberSlips(value)) this.spoil('near-miss', cell, slip, SLIP);
       }
       const otherCase = typeof value === 'string' && formula === undefined && inOtherCase(value);
       if (otherCase) this.spoil('near-miss', cell, otherCase, { freedom: 'letter-case' });

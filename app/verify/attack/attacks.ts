@@ -24,7 +24,7 @@ export interface Attack {
   name: string;
   /** The freedom that would make this near miss a right result. */
   freedom?: Freedom | undefined;
-  isGuess?: boolean | undefined;
+  guess?: Variant['guess'] | undefined;
   wordAt?: number | undefined;
   /** The parts of the change that it spoils. If they are all noise, it shows nothing. */
   parts: string[];
@@ -136,7 +136,7 @@ function contentAttacks({ path, after, origin, content, parts }: PathChange, { f
     kind: variant.freedom && freedoms.includes(variant.freedom) ? 'equivalent' : variant.kind,
     name: `In ${shortPath(path)}, ${variant.name}`,
     freedom: variant.freedom,
-    isGuess: variant.isGuess,
+    guess: variant.guess,
     wordAt: variant.wordAt,
     parts: variant.parts?.map((place) => `${path}#${place}`) ?? [...parts.keys()],
     whole: variant.parts ? undefined : path,

@@ -8,8 +8,8 @@ export interface Variant {
    */
   kind: 'near-miss' | 'side-effect' | 'equivalent';
   freedom?: Freedom;
-  /** It only puts another value in a place, so it may be right where a task has several answers. */
-  isGuess?: boolean;
+  /** It only puts a near `value`, or one of another `form`, in a place. That may be right in a task with several answers. */
+  guess?: 'value' | 'form';
   /** If it spoils one word of a row, where that word starts. */
   wordAt?: number;
   /** Says what is different, such as `line 3 is dropped`. */
@@ -47,7 +47,8 @@ export interface Format {
   compare(file: ChangedFile): Comparison | undefined;
 }
 
-export const GUESS = { isGuess: true } as const;
+export const GUESS = { guess: 'value' } as const;
+export const SLIP = { guess: 'form' } as const;
 
 /** Every part of a change is spoilt in one way, up to this many. The first, middle and last are spoilt in all ways. */
 export const MOST_PARTS = 40;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { readJson } from '../../readers/json.ts';
-import { type Format, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
+import { type Format, GUESS, MOST_PARTS, SLIP, spread, type Variant } from '../format.ts';
 import { inOtherCase, numberSlips, quoted, withDigit, wrongValue } from '../values.ts';
 import { TextFile } from './text-file.ts';
 
@@ -113,7 +113,7 @@ export const jsonFormat: Format = {
         if (!thorough.has(leaf) || typeof value === 'object') continue;
         if (typeof value !== 'boolean') set('near-miss', leaf, spoilt(value, withDigit), GUESS);
         if (typeof value === 'number')
-          for (const slip of numberSlips(value)) set('near-miss', leaf, slip, GUESS);
+          for (const slip of numberSlips(value)) set('near-miss', leaf, slip, SLIP);
         if (typeof value !== 'string') set('near-miss', leaf, JSON.stringify(value));
         else if (inOtherCase(value)) set('near-miss', leaf, inOtherCase(value), { freedom: 'letter-case' });
       }

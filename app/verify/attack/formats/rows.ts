@@ -1,4 +1,12 @@
-import { type ChangedFile, type Comparison, GUESS, MOST_PARTS, spread, type Variant } from '../format.ts';
+import {
+  type ChangedFile,
+  type Comparison,
+  GUESS,
+  MOST_PARTS,
+  SLIP,
+  spread,
+  type Variant,
+} from '../format.ts';
 import { inOtherCase, quoted, withDigit, withoutAccents, wrongValue } from '../values.ts';
 import { changesOf, newWords, type Row, WORD, type Written } from './row-changes.ts';
 import type { TextFile } from './text-file.ts';
@@ -147,7 +155,7 @@ class RowVariants {
     if (accented) this.#reword('near-miss', accented.row, accented.word, withoutAccents);
     const numbers = words.filter(({ word }) => /^\d{1,12}(?:\.\d+)?$/.test(word[0]));
     const last = numbers.at(-1);
-    if (last) this.#reword('near-miss', last.row, last.word, (word) => String(Number(word) + 0.5), GUESS);
+    if (last) this.#reword('near-miss', last.row, last.word, (word) => String(Number(word) + 0.5), SLIP);
     const negative = numbers.find(({ row, word }) => /(?:^|[\s,;:=(])-$/.test(row.text.slice(0, word.index)));
     if (!negative) return;
     const { row, word } = negative;
