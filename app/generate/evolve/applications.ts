@@ -29,6 +29,8 @@ interface Application {
   join(first: Stage, second: Stage): Joint;
   /** Sections of settings that its dialogs write by themselves, which a task without a dialog need not allow. */
   bookkeeping?: string[];
+  /** The second goal's steps, where the application remembers something of the first's. */
+  continued?(earlier: SolutionStep[], later: SolutionStep[]): SolutionStep[];
   /** Keeps words such as "here" true once the window no longer shows what it was started on. */
   moved?(path: string): string;
 }
@@ -38,6 +40,15 @@ const nameOf = ({ path }: Stage) => posix.basename(path);
 /** Both are opened, the first one last so that it is in front. */
 const openBoth = (first: Stage, second: Stage): Launch[] =>
   [second, first].map((stage) => ({ ...stage.launch, window: nameOf(stage) }));
+
+/** Once used, Find and Replace keeps its box ticked, and a history button lies between its two fields. */
+function replacingAgain(earlier: SolutionStep[], later: SolutionStep[]): SolutionStep[] {
+  const ticks = (step: SolutionStep) => step.do === 'click' && step.target.name === 'Replace all in:';
+  if (!earlier.some(ticks) || !later.some(ticks)) return later;
+  return later.flatMap((step) =>
+    ticks(step) ? [] : step.do === 'key' && step.keys === 'Tab' ? [step, step] : [step],
+  );
+}
 
 const APPLICATIONS: Application[] = [
   {
@@ -59,6 +70,7 @@ const APPLICATIONS: Application[] = [
     name: 'Mousepad',
     programs: ['mousepad'],
     bookkeeping: ['org/gtk/settings/file-chooser/*'],
+    continued: replacingAgain,
     join: (first, second) => ({
       launches: openBoth(first, second),
       opening: 'Start with the file that is showing.',

@@ -57,7 +57,8 @@ export function draftComposed(first: Task, second: Task): Task | Refusal {
   const added = second.setup
     .slice(0, -1)
     .filter((step) => step.do === 'run' || !placed.some((other) => isDeepStrictEqual(step, other)));
-  const steps = [...(first.solutions[0]?.steps ?? []), ...between, ...(second.solutions[0]?.steps ?? [])];
+  const [earlier = [], later = []] = parents.map(({ solutions }) => solutions[0]?.steps);
+  const steps = [...earlier, ...between, ...(from.application.continued?.(earlier, later) ?? later)];
   const sentence = ({ instruction }: Task) => instruction.trim().replace(/(?<![.?!])$/, '.');
   return {
     format: TASK_FORMAT,

@@ -133,6 +133,9 @@ test('mastered tasks of each application compose, and a chain that cannot be sol
     'save-as+toggle-setting',
   ]);
 
+  const replacing = await evolved(['change-csv-value', 'change-json-value'].map(plain).map(mastered));
+  expect(replacing.verdicts).toMatchObject([{ result: 'proven' }]);
+
   const unsolved = { ...plain('rename-file'), solutions: [{ steps: [key('Escape')] }] };
   expect((await evolved([plain('delete-file'), unsolved].map(mastered))).verdicts).toMatchObject([
     {
