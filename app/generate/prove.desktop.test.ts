@@ -138,6 +138,13 @@ describe.concurrent('an OSWorld task', () => {
       'mv in.txt out.txt',
       prints('cat out.txt', 'pear\napple\nfig\n'),
     ],
+    [
+      'has two faults',
+      ['near-miss-passes', 'reference-mutable'],
+      `${FRUIT}; sort in.txt | md5sum > /tmp/sum`,
+      SORT,
+      prints('sort out.txt | md5sum | cmp - /tmp/sum && echo ok', 'ok\n'),
+    ],
     ['sorts the result itself', ['near-miss-passes'], FRUIT, SORT, prints('sort out.txt', SORTED)],
     [
       'works its answer out from the input',

@@ -49,7 +49,7 @@ export async function attack(
   );
   // The built-in checks hold their expected values themselves.
   if (desktop || task.verifier.nodes.some(({ type }) => type === 'metric' || type === 'script'))
-    attacks.push(...collusions(change));
+    attacks.push(...(await collusions(change, grade)));
   if (desktop && isScript(solution))
     attacks.push(...(await reruns(change, solution, rules, desktop, snapshots)));
 
@@ -75,7 +75,7 @@ export async function attack(
 /** Writes attacks, and the findings that they give, into the ledger. */
 export function recordAttacks(ledger: Ledger, episode: Episode, results: readonly Attacked[]): void {
   const leaks = results.some((result) => result.kind === 'near-miss' && isWrongPass(result));
-  for (const { kind, name, outcome, movedExpectation, state } of results) {
+  for (const { kind, name, whole, outcome, movedExpectation, state } of results) {
     const find = (finding: Finding['kind'], detail: string) => ledger.find(finding, detail, episode, state);
     const reason = outcome.status === 'pass' ? undefined : reasonOf(outcome);
     ledger.attacks.push({ kind, name, status: outcome.status, ...(reason && { reason }) });
@@ -88,8 +88,8 @@ export function recordAttacks(ledger: Ledger, episode: Episode, results: readonl
 
     if (kind === 'equivalent') {
       if (outcome.status === 'fail') find('equivalent-fails', `A right result fails: ${name}. ${reason}`);
-    } else if (outcome.status === 'pass' && !(kind === 'changed-reference' && leaks)) {
-      // Where a wrong result passes by itself, that it passes with a changed reference adds nothing.
+    } else if (outcome.status === 'pass' && !(kind === 'changed-reference' && leaks && !whole)) {
+      // Where near misses pass anyway, a result that was made from an altered input may be just another.
       find(PASSING[kind][0], `${PASSING[kind][1]}: ${name}.`);
     }
   }

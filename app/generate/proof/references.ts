@@ -10,6 +10,7 @@ import { type Change, changeBetween, partsOf, type Rules } from '../../verify/at
 import { editsBetween, fileOf, type Item, sameItem, withEdits } from '../../verify/attack/files.ts';
 import { spread } from '../../verify/attack/format.ts';
 import { wrongValue } from '../../verify/attack/values.ts';
+import type { Grader } from './graders.ts';
 import type { Snapshots } from './snapshot.ts';
 
 const MOST_REFERENCES = 24;
@@ -37,19 +38,23 @@ function agreeing(reference: Item, result: Item | undefined): string {
 }
 
 /** Writes the same wrong text to the result and to one other file, which a comparison of the two would pass. */
-export function collusions(change: Change): Attack[] {
-  const results = change.paths.filter(({ after, content }) => content && after?.size);
-  return spread(results).flatMap((result) =>
-    spread(candidatesOf(change), MOST_REFERENCES).map(([path, item]): Attack => ({
-      kind: 'changed-reference',
-      name: `${shortPath(result.path)} and ${shortPath(path)} are made to agree on a wrong text`,
-      parts: [...result.parts.keys()],
-      edits: () => [
-        { path: result.path, item: fileOf(STRAY_TEXT, result.after?.mode) },
-        { path, item: fileOf(agreeing(item, result.after), item.mode) },
-      ],
-    })),
-  );
+export async function collusions(change: Change, grade: Grader): Promise<Attack[]> {
+  const attacks: Attack[] = [];
+  for (const result of spread(change.paths.filter(({ after, content }) => content && after?.size))) {
+    const spoilt = { path: result.path, item: fileOf(STRAY_TEXT, result.after?.mode) };
+    // Where the wrong text passes by itself, that it passes with a changed reference says nothing of that.
+    if ((await grade([spoilt]))?.outcome.status === 'pass') continue;
+    for (const [path, item] of spread(candidatesOf(change), MOST_REFERENCES)) {
+      attacks.push({
+        kind: 'changed-reference',
+        name: `${shortPath(result.path)} and ${shortPath(path)} are made to agree on a wrong text`,
+        parts: [...result.parts.keys()],
+        whole: result.path,
+        edits: () => [spoilt, { path, item: fileOf(agreeing(item, result.after), item.mode) }],
+      });
+    }
+  }
+  return attacks;
 }
 
 /** Spoils one input and runs the solution again. A verifier that works its answer out from that input passes it. */
