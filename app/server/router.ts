@@ -9,15 +9,12 @@ import { judgementSchema, type Reviewer, reviewerSchema } from '../model/label.t
 import { findingSchema, proofSchema } from '../model/proof.ts';
 import { taskSchema } from '../model/task.ts';
 import { changes } from './changes.ts';
+import { byId, page, text } from './inputs.ts';
 import { authoring } from './routes/authoring.ts';
 import { candidates } from './routes/candidates.ts';
 import { viewOf } from './task-view.ts';
 import { type Context, procedure, router } from './trpc.ts';
 
-const text = z.string().max(1000);
-const byId = z.object({ id: text });
-/** Lists are newest first. `cursor` is the `next` of the page before. */
-const page = z.object({ cursor: z.int().nullish(), limit: z.int().min(1).max(1000).optional() });
 /** Left out, the reviewer is the one that `summary` names. */
 const reviewed = { reviewer: reviewerSchema.optional() };
 

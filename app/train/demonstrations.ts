@@ -1,9 +1,9 @@
 import type { Episode } from '../model/episode.ts';
-import { treeSchema } from '../model/observation.ts';
 import { findChoice } from '../policy/compact/choices.ts';
 import { EpisodeEncoder } from '../policy/compact/encode.ts';
 import type { Turn } from '../policy/compact/policy.ts';
 import { thumbnailOf } from '../policy/compact/screens.ts';
+import { loadTree } from '../store/evidence.ts';
 import type { Workspace } from '../store/workspace.ts';
 
 /** The compact policy has no action that does what an episode did. */
@@ -16,7 +16,7 @@ export async function turnsOf(workspace: Workspace, episode: Episode): Promise<T
   const turns: Turn[] = [];
   for (const { before, action } of episode.steps) {
     const { inputs, choices } = encoder.observe({
-      tree: treeSchema.parse(JSON.parse(blobs.get(before.tree).toString())),
+      tree: loadTree(blobs, before),
       thumbnail: await thumbnailOf(blobs.get(before.screen)),
     });
     const index = findChoice(choices, action);

@@ -1,7 +1,7 @@
-import { treeSchema } from '../../model/observation.ts';
 import type { Outcome } from '../../model/outcome.ts';
 import { blocks, type Finding, type Proof } from '../../model/proof.ts';
 import type { Task } from '../../model/task.ts';
+import { loadTree } from '../../store/evidence.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { clipped, fileText } from './contents.ts';
 import { CURES } from './guide.ts';
@@ -81,7 +81,7 @@ export function reportProof({ episodes, blobs }: Workspace, task: Task, proof: P
     ...(end && {
       screen: {
         png: Buffer.from(blobs.get(end.screen)).toString('base64'),
-        tree: treeText(treeSchema.parse(JSON.parse(blobs.get(end.tree).toString()))),
+        tree: treeText(loadTree(blobs, end)),
       },
     }),
   };

@@ -1,8 +1,9 @@
 import type { Action } from '../../model/action.ts';
 import type { Episode, Frame } from '../../model/episode.ts';
 import type { Evidence, EvidenceItem } from '../../model/evidence.ts';
-import { type Tree, treeSchema } from '../../model/observation.ts';
+import type { Tree } from '../../model/observation.ts';
 import type { Blobs } from '../../store/blobs.ts';
+import { loadEvidence, loadTree } from '../../store/evidence.ts';
 
 /** A desktop before one step of an episode, or at its end, where there is no action. */
 export interface Moment {
@@ -12,16 +13,11 @@ export interface Moment {
 }
 
 export function momentsOf(blobs: Blobs, { steps, end }: Episode): Moment[] {
-  // Most steps change no file, and an item that is shared is parsed only once.
-  const items = new Map<string, EvidenceItem>();
-  const item = (hash: string) => {
-    const loaded = items.get(hash) ?? (JSON.parse(blobs.get(hash).toString()) as EvidenceItem);
-    items.set(hash, loaded);
-    return loaded;
-  };
-  const load = ({ tree, evidence }: Frame): Moment => ({
-    tree: treeSchema.parse(JSON.parse(blobs.get(tree).toString())),
-    evidence: Object.fromEntries(Object.entries(evidence).map(([key, hash]) => [key, item(hash)])),
+  // Most steps change no file.
+  const loaded = new Map<string, EvidenceItem>();
+  const load = (frame: Frame): Moment => ({
+    tree: loadTree(blobs, frame),
+    evidence: loadEvidence(blobs, frame.evidence, loaded),
   });
   return [...steps.map(({ before, action }) => ({ ...load(before), action })), ...(end ? [load(end)] : [])];
 }

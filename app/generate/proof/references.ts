@@ -39,12 +39,13 @@ function agreeing(reference: Item, result: Item | undefined): string {
 
 /** Writes the same wrong text to the result and to one other file, which a comparison of the two would pass. */
 export async function collusions(change: Change, grade: Grader): Promise<Attack[]> {
+  const references = spread(candidatesOf(change), MOST_REFERENCES);
   const attacks: Attack[] = [];
   for (const result of spread(change.paths.filter(({ after, content }) => content && after?.size))) {
     const spoilt = { path: result.path, item: fileOf(STRAY_TEXT, result.after?.mode) };
     // Where the wrong text passes by itself, that it passes with a changed reference says nothing of that.
     if ((await grade([spoilt]))?.outcome.status === 'pass') continue;
-    for (const [path, item] of spread(candidatesOf(change), MOST_REFERENCES)) {
+    for (const [path, item] of references) {
       attacks.push({
         kind: 'changed-reference',
         name: `${shortPath(result.path)} and ${shortPath(path)} are made to agree on a wrong text`,

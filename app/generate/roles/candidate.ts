@@ -2,13 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import { DesktopLostError } from '../../desktop/errors.ts';
 import type { StopCause } from '../../model/candidate.ts';
 import { messageOf } from '../../model/errors.ts';
-import { treeSchema } from '../../model/observation.ts';
 import {
   CapReachedError,
   MalformedReplyError,
   ModelUnavailableError,
   PromptTooLongError,
 } from '../../policy/chat/model.ts';
+import { loadTree } from '../../store/evidence.ts';
 import type { Workspace } from '../../store/workspace.ts';
 import { treeText } from '../authoring/index.ts';
 import { TrialsLostError } from '../../rollout/trials.ts';
@@ -110,6 +110,6 @@ function knownInstructions({ candidates, tasks }: Workspace, pack: string): stri
 function screenOf({ episodes, blobs }: Workspace, complaints: Complaint[]): string | undefined {
   const id = complaints.find(({ kind }) => /^(solution-fails|checker-)/.test(kind))?.episode;
   const end = id === undefined ? undefined : episodes.get(id).end;
-  const tree = end && treeSchema.parse(JSON.parse(blobs.get(end.tree).toString()));
+  const tree = end && loadTree(blobs, end);
   return tree && treeText(tree, { maxLines: FIXER_TREE_LINES });
 }

@@ -1,16 +1,14 @@
 import { z } from 'zod';
 import { ROLES, STAGES } from '../../model/candidate.ts';
+import { byId, page, text } from '../inputs.ts';
 import { procedure, router } from '../trpc.ts';
 
-const text = z.string().max(1000);
-/** A candidate's id, or its task's. */
-const byId = z.object({ id: text });
+// `byId` takes a candidate's id, or its task's.
 const byJob = z.object({ job: text.optional() });
 const filter = byJob.extend({
   status: z.enum(['running', 'accepted', 'rejected', 'stopped']).optional(),
   stage: z.enum(STAGES).optional(),
-  cursor: z.int().nullish(),
-  limit: z.int().min(1).max(1000).optional(),
+  ...page.shape,
 });
 
 export const candidates = router({
