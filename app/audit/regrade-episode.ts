@@ -81,6 +81,7 @@ export function assess(episode: Episode, current: Task, next: Task, read: Eviden
     const detail = `Version ${next.version} has another ${difference} than version ${current.version}, so the episode is no attempt at it.`;
     return { why: 'other-task', detail };
   }
+  if (ending === 'wrecked') return { outcome: old };
   const keys = keysReadBy(next.verifier);
   const lack = lackOf(end, keys, current, next);
   if (lack) {

@@ -1,5 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import type { Episode } from '../model/episode.ts';
 import { type Evidence, evidenceKey } from '../model/evidence.ts';
@@ -229,12 +229,14 @@ test('giving up fails under any verifier, until the task is declared infeasible'
 });
 
 test.each([
-  ['lost', (path: string) => rmSync(path)],
-  ['cut short', (path: string) => writeFileSync(path, '{"kind')],
+  ['lost', 'DELETE FROM packed_blobs'],
+  ['cut short', 'UPDATE packed_blobs SET brotli = substr(brotli, 1, 9)'],
 ])('a blob that is %s costs only its own episode', async (_, damage) => {
   const { workspace, edit, run, statuses } = scene();
   const hash = workspace.episodes.get('right').end!.evidence[`file:${NOTE}`]!;
-  damage(join(workspace.dir, 'blobs', hash.slice(0, 2), hash));
+  const db = new Database(join(workspace.dir, 'proofdesk.sqlite'));
+  db.prepare(`${damage} WHERE hash = unhex(?)`).run(hash);
+  db.close();
   edit();
   expect((await run()).skipped).toMatchObject([
     { why: 'evidence-lost', detail: expect.stringContaining(hash) },

@@ -1,16 +1,18 @@
 import { addAbortListener } from 'node:events';
 import { Duplex, PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type Dockerode from 'dockerode';
 import { messageOf } from '../model/errors.ts';
-import { DesktopLostError } from './errors.ts';
+import { BrokenDesktopError, DesktopLostError } from './errors.ts';
 import { execute, type ExecuteLimits, type Execution } from './execute.ts';
+import { findOrphans, ownerLabels } from './orphans.ts';
 import { Probe } from './probe.ts';
 
 const MEBIBYTE = 1024 * 1024;
 const MEMORY_LIMIT = 1536 * MEBIBYTE;
 const SCREEN_USER = '1001:1001';
-const OWNER_LABEL = 'proofdesk.pid';
-const START_LIMIT_SECONDS = 600;
+const ANSWER_LIMIT_MS = 10_000;
 
 const SEALED: Dockerode.HostConfig = {
   NetworkMode: 'none',
@@ -43,11 +45,18 @@ function statusOf(error: unknown): unknown {
 /** One sealed container with its probe and screen server. It ends when its stream closes. */
 export class Container {
   readonly probe: Probe;
+  readonly #docker: Dockerode;
   readonly #container: Dockerode.Container;
   readonly #gone: AbortSignal | undefined;
   #removal: Promise<void> | undefined;
 
-  private constructor(container: Dockerode.Container, probe: Probe, gone: AbortSignal | undefined) {
+  private constructor(
+    docker: Dockerode,
+    container: Dockerode.Container,
+    probe: Probe,
+    gone: AbortSignal | undefined,
+  ) {
+    this.#docker = docker;
     this.#gone = gone;
     this.#container = container;
     this.probe = probe;
@@ -61,7 +70,7 @@ export class Container {
       container = await docker.createContainer({
         Image: image,
         Hostname: 'desktop',
-        Labels: { [OWNER_LABEL]: String(process.pid) },
+        Labels: ownerLabels(),
         OpenStdin: true,
         StdinOnce: true,
         AttachStdin: true,
@@ -74,7 +83,7 @@ export class Container {
       const screen = await container.exec({ Cmd: ['proofdesk-screen'], User: SCREEN_USER });
       (await screen.start({ Detach: true })).resume();
       await probe.send({ op: 'hello' });
-      return new Container(container, probe, gone);
+      return new Container(docker, container, probe, gone);
     } catch (error) {
       probe?.lose('it did not start');
       if (container) await removeContainer(container);
@@ -120,6 +129,24 @@ export class Container {
     return execute(this.#container, argv, limits);
   }
 
+  /** Says from the container engine's records whether a loss began inside the container or outside it. */
+  async explain(error: DesktopLostError): Promise<DesktopLostError> {
+    const events = await Promise.race([
+      this.#events().catch(() => undefined),
+      sleep(ANSWER_LIMIT_MS, undefined, { ref: false }),
+    ]);
+    if (events?.includes('"oom"')) return new BrokenDesktopError({ limit: 'memory' });
+    const isFromOutside = events === undefined || events.includes('"pause"');
+    return isFromOutside ? new DesktopLostError(error.message, { cause: error }) : error;
+  }
+
+  /** The container itself may be gone, but the engine remembers its newest events. */
+  async #events(): Promise<string> {
+    const { SystemTime } = (await this.#docker.info()) as { SystemTime: string };
+    const filters = { container: [this.#container.id], event: ['oom', 'pause'] };
+    return text(await this.#docker.getEvents({ since: 1, until: Date.parse(SystemTime) / 1000, filters }));
+  }
+
   /** Resolves when the container no longer exists. */
   remove(): Promise<void> {
     this.#removal ??= removeContainer(this.#container).finally(() => this.probe.lose('it was removed'));
@@ -127,14 +154,8 @@ export class Container {
   }
 }
 
-/** A process that is killed between creating a container and starting it leaves that container behind. */
-export async function removeAbandoned(docker: Dockerode, now = Date.now()): Promise<void> {
-  const waiting = await docker.listContainers({
-    all: true,
-    filters: { label: [OWNER_LABEL], status: ['created'] },
-  });
-  const abandoned = waiting.filter(({ Created }) => now / 1000 - Created > START_LIMIT_SECONDS);
-  await Promise.all(abandoned.map(({ Id }) => removeContainer(docker.getContainer(Id))));
+export async function removeAbandoned(docker: Dockerode, now?: number): Promise<void> {
+  await Promise.all((await findOrphans(docker, now)).map(removeContainer));
 }
 
 async function attach(container: Dockerode.Container): Promise<Duplex> {

@@ -17,6 +17,7 @@ import type { SetupStep } from '../model/task.ts';
 import type { Container } from './container.ts';
 import { DesktopLostError, RefusedError, unlessRefused } from './errors.ts';
 import { eventsOf } from './events.ts';
+import { Health, healthSchema } from './health.ts';
 import type { Probe } from './probe.ts';
 
 /** Covers GTK's quarter of a second between Return and the dialog's answer. */
@@ -30,7 +31,7 @@ const DOUBLE_CLICK = { withinMs: 450, withinPixels: 8 };
 const THUMBNAIL_BYTES = THUMBNAIL.width * THUMBNAIL.height;
 
 const cursorReply = z.object({ x: z.number(), y: z.number() });
-const treeReply = z.object({ tree: treeSchema });
+const treeReply = z.object({ tree: treeSchema, silent: z.enum(['busy', 'idle']).optional() });
 const windowsReply = z.object({ titles: z.array(z.string()) });
 const runReply = z.object({ status: z.int() });
 const fileReply = z.object({ absent: absentReasonSchema.optional() });
@@ -51,6 +52,7 @@ export class ContainerDesktop {
   readonly id: string;
   readonly image: string;
   readonly recycled: boolean;
+  readonly health = new Health();
   /** Runs an evaluator's job in a sealed container. The lease provides it. */
   evaluate: ((job: string) => Promise<EvidenceItem>) | undefined;
   readonly #container: Container;
@@ -81,7 +83,10 @@ export class ContainerDesktop {
   }
 
   async screen(): Promise<Omit<Observation, 'tree'>> {
-    const [cursor, picture] = await this.#probe.call({ op: 'screen' }, cursorReply);
+    const [cursor, picture] = await this.#probe.call(
+      { op: 'screen', whole: this.#picture.length === 0 },
+      cursorReply,
+    );
     if (picture.length > 0) this.#picture = picture;
     return {
       thumbnail: this.#picture.subarray(0, THUMBNAIL_BYTES),
@@ -105,17 +110,17 @@ export class ContainerDesktop {
   }
 
   async settle(): Promise<void> {
-    await this.#probe.send({ op: 'settle', ...AFTER_STEP });
+    await this.#settle(AFTER_STEP);
   }
 
   /** Waits only until the applications have handled their input, and for none of their timers. */
   async catchUp(): Promise<void> {
-    await this.#probe.send({ op: 'settle', horizonMs: 0, patienceMs: 0 });
+    await this.#settle({ horizonMs: 0, patienceMs: 0 });
   }
 
   /** Waits for work that outlasts a step, such as a slow save. */
   async finish(): Promise<void> {
-    await this.#probe.send({ op: 'settle', ...BEFORE_GRADING });
+    await this.#settle(BEFORE_GRADING);
   }
 
   /** Throws `RefusedError` for a step that fails. */
@@ -136,6 +141,7 @@ export class ContainerDesktop {
   }
 
   runScript(script: string): Promise<{ status: number; output: string }> {
+    this.health.hadShell = true;
     return this.run(argvOfScript(script));
   }
 
@@ -146,6 +152,11 @@ export class ContainerDesktop {
 
   kill(): Promise<void> {
     return this.#container.remove();
+  }
+
+  async #settle(limits: typeof AFTER_STEP): Promise<void> {
+    const [health] = await this.#probe.call({ op: 'settle', ...limits }, healthSchema);
+    this.health.note(health);
   }
 
   /** Whether two clicks count as a double one must not depend on how fast the policy thinks. */
@@ -179,7 +190,8 @@ export class ContainerDesktop {
   }
 
   async #tree(): Promise<Tree> {
-    const [{ tree }] = await this.#probe.call({ op: 'tree' }, treeReply);
+    const [{ tree, silent }] = await this.#probe.call({ op: 'tree' }, treeReply);
+    this.health.noteTree(silent);
     return tree;
   }
 

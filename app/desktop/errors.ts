@@ -1,3 +1,5 @@
+import type { Limit } from './health.ts';
+
 /** The container or its probe is gone, or no longer answers. */
 export class DesktopLostError extends Error {
   override name = 'DesktopLostError';
@@ -10,6 +12,18 @@ export class HostLostError extends DesktopLostError {
   constructor(host: string, message: string) {
     super(message);
     this.host = host;
+  }
+}
+
+/** Something inside the desktop broke it, which may have been the agent. */
+export class BrokenDesktopError extends DesktopLostError {
+  /** The limit that it reached, where that is why. */
+  readonly limit: Limit | undefined;
+
+  constructor(cause: string | { limit: Limit }) {
+    const why = typeof cause === 'string' ? cause : `it reached its limit on ${cause.limit}`;
+    super(`The desktop broke: ${why}.`);
+    this.limit = typeof cause === 'string' ? undefined : cause.limit;
   }
 }
 

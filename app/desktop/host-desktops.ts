@@ -57,6 +57,13 @@ export class HostDesktops {
     return ready;
   }
 
+  /** Like `take`, for a lease that is still to come. It stands in for a warm desktop, so it starts no other. */
+  async takeAhead(recycle: boolean, layered?: Original): Promise<Ready> {
+    const ready = (recycle ? await this.#recycled() : undefined) ?? (await this.#warmOrNew(layered));
+    this.#taken.add(ready.container);
+    return ready;
+  }
+
   /** A container that is no desktop, and takes no place. Give it back with `remove`. */
   async companion(layered: Original): Promise<Container> {
     return (await this.#start(layered)).container;
@@ -94,12 +101,18 @@ export class HostDesktops {
   async #fresh(layered: Original | undefined): Promise<Ready> {
     const spare = this.#taken.size + this.#used.length >= this.size ? this.#used.pop() : undefined;
     if (spare) await this.remove(spare);
-    if (layered) return this.#start(layered);
-    const warm = this.#warm.shift();
+    const ready = this.#warmOrNew(layered);
+    if (layered) return ready;
     while (!this.#closed && this.#warm.length < Math.min(WARM_DESKTOPS, this.size))
       this.#warm.push(this.#start());
+    return ready;
+  }
+
+  async #warmOrNew(layered: Original | undefined): Promise<Ready> {
+    const warm = layered ? undefined : this.#warm.shift();
+    if (!warm) return this.#start(layered);
     // A warm desktop may have failed or died long ago, for a reason that no longer holds.
-    const ready = await warm?.catch(() => undefined);
+    const ready = await warm.catch(() => undefined);
     if (ready && !ready.container.probe.lost) return ready;
     if (ready) await this.remove(ready.container);
     return this.#start();

@@ -10,7 +10,7 @@ import { describeImage, type Original } from './image-copy.ts';
 import { buildLayer } from './layer-build.ts';
 import { testLayer } from './smoke.ts';
 
-const REPOSITORY = 'proofdesk-layers';
+export const LAYERS_REPOSITORY = 'proofdesk-layers';
 const LABEL = 'proofdesk.layers';
 
 /**
@@ -40,7 +40,7 @@ export class LayerImages {
   ): Promise<LayerImages> {
     const images = new LayerImages(engines, base, setup);
     for (const docker of engines) {
-      for (const { Labels } of await docker.listImages({ filters: { reference: [REPOSITORY] } })) {
+      for (const { Labels } of await docker.listImages({ filters: { reference: [LAYERS_REPOSITORY] } })) {
         const layers = images.#currentLayers(Labels[LABEL]?.split(',') ?? []);
         if (layers.length > 0) await images.#find(images.#nameOf(layers), [docker]);
       }
@@ -97,7 +97,9 @@ export class LayerImages {
       const image = await buildLayer(docker, setup, top, { base: below.name, labels });
       setup.say(`Testing the ${top.name} layer.`);
       await testLayer(docker, image, top);
-      await docker.getImage(image).tag({ repo: REPOSITORY, tag: name.slice(REPOSITORY.length + 1) });
+      await docker
+        .getImage(image)
+        .tag({ repo: LAYERS_REPOSITORY, tag: name.slice(LAYERS_REPOSITORY.length + 1) });
     } catch (error) {
       setup.signal?.throwIfAborted();
       throw new UserError(
@@ -117,7 +119,7 @@ export class LayerImages {
   #nameOf(layers: readonly Layer[]): string {
     const recipe = [this.#base.content, ...layers.map(({ name, digest }) => [name, digest])];
     const hash = createHash('sha256').update(JSON.stringify(recipe)).digest('hex').slice(0, 16);
-    return `${REPOSITORY}:${layers.at(-1)?.name}-${hash}`;
+    return `${LAYERS_REPOSITORY}:${layers.at(-1)?.name}-${hash}`;
   }
 
   /** In a fixed order, so that tasks which name the same layers share an image. */

@@ -7,6 +7,7 @@ import { type Container, removeAbandoned } from './container.ts';
 import type { Desktop } from './desktop.ts';
 import { DesktopLostError, HostLostError } from './errors.ts';
 import type { ExecuteLimits, Execution } from './execute.ts';
+import { type ExpectedLease, ExpectedLeases } from './expected.ts';
 import { HostDesktops, type Ready } from './host-desktops.ts';
 import { FAILED_STARTS, type Host } from './host.ts';
 import type { Original } from './image-copy.ts';
@@ -17,9 +18,11 @@ import { sizeOf } from './pool-size.ts';
 
 export interface Lease extends AsyncDisposable {
   desktop: Desktop;
+  /** The `setup` that was asked for has been carried out ahead of need. Otherwise that is left to the caller. */
+  isSetUp?: boolean;
   /** Tells the wall what is going on here. */
   show(activity: Omit<LiveDesktop, 'id'>): void;
-  /** Gives a `HostLostError` in the place of an error that came of losing the whole host, and any other as it is. */
+  /** Gives the cause of a lost desktop, such as a `HostLostError`, and any other error as it is. */
   explain(error: unknown): Promise<unknown>;
 }
 
@@ -28,6 +31,8 @@ export interface LeaseOptions {
   recycle?: boolean | undefined;
   /** What the desktop needs on top of the image. A layer that is not built yet is built first. */
   layers?: readonly string[] | undefined;
+  /** Names the lease among those that are expected. */
+  setup?: ExpectedLease['setup'] | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -48,7 +53,8 @@ interface SeveralHosts {
 }
 
 /** What playing a batch of episodes needs. */
-export type Lender = Pick<DesktopPool, 'image' | 'images' | 'size' | 'lease'>;
+export type Lender = Pick<DesktopPool, 'image' | 'images' | 'size' | 'lease'> &
+  Partial<Pick<DesktopPool, 'expect'>>;
 
 interface Member {
   host?: Host;
@@ -63,7 +69,7 @@ interface Place {
 }
 
 /** Hands out at most `size` desktops at a time, each from the host that is least busy. */
-export class DesktopPool {
+export class DesktopPool implements AsyncDisposable {
   /** The id of the image without layers. */
   readonly image: string;
   readonly #layers: LayerImages | undefined;
@@ -72,6 +78,10 @@ export class DesktopPool {
   readonly #turn = new Places(1);
   readonly #events = new EventEmitter<{ change: [] }>();
   readonly #leased = new Map<string, LiveDesktop>();
+  readonly #expected = new ExpectedLeases({
+    prepare: (lease) => this.#prepare(lease),
+    discard: async ({ container }) => this.#members[0]?.desktops()?.give(container, false),
+  });
   #hostlessSince: number | undefined;
   #closed = false;
 
@@ -115,13 +125,22 @@ export class DesktopPool {
     return (await this.#layered(layers, signal))?.id ?? this.image;
   }
 
-  async lease({ layers, signal, ...options }: LeaseOptions = {}): Promise<Lease> {
+  /** Announces leases in their order, so that the next few are set up while others play. Only a single host does so. */
+  expect(leases: readonly ExpectedLease[]): Disposable {
+    return this.#expected.add(this.#members.length === 1 && !this.#members[0]?.host ? leases : []);
+  }
+
+  async lease({ layers, setup, signal, ...options }: LeaseOptions = {}): Promise<Lease> {
     const layered = layers?.length ? await this.#layered(layers, signal) : undefined;
     const recycle = !layered && options.recycle === true;
     for (let attempt = 1; ; attempt++) {
       const place = await this.#takePlace(signal);
       const { host } = place.member;
       try {
+        const prepared = await this.#expected.claim(setup, options.recycle === true);
+        if (prepared && !prepared.container.probe.lost)
+          return { ...this.#leaseOf(place, prepared, recycle, signal), isSetUp: true };
+        if (prepared) await place.desktops.give(prepared.container, false);
         const ready = await place.desktops.take(recycle, layered);
         host?.noteStart();
         return this.#leaseOf(place, ready, recycle, signal);
@@ -156,6 +175,11 @@ export class DesktopPool {
     return this.#find(id).execute(argv, limits);
   }
 
+  /** Starts a program in a desktop, and gives its standard input and output. */
+  async converse(id: string, argv: string[]): Promise<Duplex> {
+    return this.#find(id).converse(argv);
+  }
+
   async kill(id: string): Promise<void> {
     await this.#find(id).remove();
   }
@@ -165,6 +189,25 @@ export class DesktopPool {
     this.#closed = true;
     this.#events.emit('change');
     await Promise.all(this.#members.map(async (member) => (member.host ?? member.desktops())?.close()));
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** A setup that fails is done again by its lease, which reports why. */
+  async #prepare({ setup, layers, recycle }: ExpectedLease): Promise<Ready | undefined> {
+    const desktops = this.#members[0]?.desktops();
+    let ready: Ready | undefined;
+    try {
+      const layered = await this.#layered(layers);
+      ready = await desktops?.takeAhead(!layered && recycle === true, layered);
+      await ready?.desktop.setUp(setup);
+      return ready;
+    } catch {
+      if (ready) await desktops?.give(ready.container, false);
+      return undefined;
+    }
   }
 
   /** A build serves other callers too, so an abort ends only the wait. */
@@ -196,14 +239,15 @@ export class DesktopPool {
       desktop,
       show: (activity) => Object.assign(live, activity),
       async explain(error) {
-        const mayBeHost = host && error instanceof DesktopLostError && !signal?.aborted;
-        return mayBeHost && (await host.hasLost(desktops)) ? new HostLostError(host.name, host.fault) : error;
+        if (!(error instanceof DesktopLostError) || signal?.aborted) return error;
+        if (host && (await host.hasLost(desktops))) return new HostLostError(host.name, host.fault);
+        return container.probe.lost ? container.explain(error) : error;
       },
       [Symbol.asyncDispose]: async () => {
         signal?.removeEventListener('abort', interrupt);
         this.#leased.delete(desktop.id);
         await evaluator.close();
-        await desktops.give(container, recycle && !signal?.aborted);
+        await desktops.give(container, recycle && !signal?.aborted && !desktop.health.exceeded);
         this.#leave(place);
       },
     };

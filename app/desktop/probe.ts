@@ -1,13 +1,15 @@
 import type { Readable, Writable } from 'node:stream';
 import { z } from 'zod';
 import { messageOf } from '../model/errors.ts';
-import { DesktopLostError, RefusedError } from './errors.ts';
+import { BrokenDesktopError, DesktopLostError, RefusedError } from './errors.ts';
 
 const HEADER_BYTES = 8;
 /** Longer than any operation may take in the probe, so that only a stuck desktop reaches it. */
 const ANSWER_LIMIT_MS = 120_000;
+/** Well above the largest file that evidence may hold, and the longest listing. */
+const MOST_REPLY_BYTES = 256 * 1024 * 1024;
 
-const envelope = z.looseObject({ refused: z.string().optional() });
+const envelope = z.looseObject({ refused: z.string().optional(), broken: z.string().optional() });
 
 export interface Request {
   op: string;
@@ -51,11 +53,13 @@ export class Probe {
     this.#waiting.push(pending);
     this.#input.write(Buffer.concat(bytes ? [header, json, bytes] : [header, json]));
 
-    const timer = setTimeout(() => this.lose(`its probe did not answer "${request.op}"`), ANSWER_LIMIT_MS);
+    const timer = setTimeout(() => this.#break(`its probe did not answer "${request.op}"`), ANSWER_LIMIT_MS);
     const reply = await pending.promise.finally(() => clearTimeout(timer));
-    const { refused } = envelope.parse(reply.fields);
+    const { refused } = envelope.safeParse(reply.fields).data ?? {};
     if (refused !== undefined) throw new RefusedError(refused);
-    return [schema.parse(reply.fields), reply.bytes];
+    const fields = schema.safeParse(reply.fields);
+    if (!fields.success) throw this.#break(`its probe's answer to "${request.op}" is malformed`);
+    return [fields.data, reply.bytes];
   }
 
   async send(request: Request, bytes?: Uint8Array): Promise<void> {
@@ -64,18 +68,29 @@ export class Probe {
 
   /** Fails every request, now and from now on, and closes the stream, which ends the container. */
   lose(why: string): void {
-    this.#lost ??= new DesktopLostError(`The desktop was lost: ${why}.`);
+    this.#end(new DesktopLostError(`The desktop was lost: ${why}.`));
+  }
+
+  #break(why: string): DesktopLostError {
+    return this.#end(new BrokenDesktopError(why));
+  }
+
+  #end(error: DesktopLostError): DesktopLostError {
+    this.#lost ??= error;
     for (const pending of this.#waiting.splice(0)) pending.reject(this.#lost);
     this.#input.destroy();
+    return this.#lost;
   }
 
   #receive(chunk: Buffer): void {
+    if (this.#lost) return;
     this.#chunks.push(chunk);
     this.#held += chunk.length;
     while (this.#held >= this.#needed) {
       const data = Buffer.concat(this.#chunks);
       const jsonEnd = HEADER_BYTES + data.readUInt32BE(0);
       const end = jsonEnd + data.readUInt32BE(4);
+      if (end > MOST_REPLY_BYTES) return void this.#break('its probe sent too long a reply');
       const whole = data.length >= end;
       const rest = whole ? data.subarray(end) : data;
       this.#chunks = [rest];
@@ -88,9 +103,12 @@ export class Probe {
   #deliver(json: string, bytes: Buffer): void {
     try {
       const fields: unknown = JSON.parse(json);
-      this.#waiting.shift()?.resolve({ fields, bytes });
+      // The container's end follows at once, and must not be taken for the cause.
+      const { broken } = envelope.safeParse(fields).data ?? {};
+      if (broken === undefined) this.#waiting.shift()?.resolve({ fields, bytes });
+      else this.#break(broken);
     } catch (error) {
-      this.lose(`its probe sent a broken reply (${messageOf(error)})`);
+      this.#break(`its probe sent a broken reply (${messageOf(error)})`);
     }
   }
 }

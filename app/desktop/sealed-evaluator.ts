@@ -65,8 +65,13 @@ export class SealedEvaluator {
         }
       }
     } catch (error) {
+      const lost = new DesktopLostError(`The sealed evaluator was lost: ${messageOf(error)}`, {
+        cause: error,
+      });
+      // A file that the agent made can use up the evaluator's memory.
+      const explained = await container.explain(lost);
       await this.close();
-      throw new DesktopLostError(`The sealed evaluator was lost: ${messageOf(error)}`, { cause: error });
+      throw explained;
     } finally {
       clearTimeout(timer);
     }

@@ -59,7 +59,8 @@ export const episodeSchema = z.object({
   steps: z.array(stepSchema),
   /** The state that was graded. An episode that broke off has none. */
   end: frameSchema.optional(),
-  ending: z.enum(['stopped', 'gave-up', 'out-of-steps', 'broke-off']),
+  /** `wrecked`: the agent broke its desktop, and `end` is the last that was seen of it. */
+  ending: z.enum(['stopped', 'gave-up', 'out-of-steps', 'wrecked', 'broke-off']),
   outcome: outcomeSchema,
 });
 

@@ -54,6 +54,7 @@ export async function runBatch(
   let spoilt = 0;
 
   report();
+  using _expected = services.pool.expect?.(waiting);
   await forEachDesktop(services, waiting, job.signal, async (task, signal) => {
     const episode = await play(services, task, options, signal);
     const summary = summarise(episode);

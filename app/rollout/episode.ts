@@ -1,4 +1,7 @@
+import type { Desktop } from '../desktop/desktop.ts';
+import { BrokenDesktopError } from '../desktop/errors.ts';
 import type { Episode } from '../model/episode.ts';
+import { isAgentsDoing } from './blame.ts';
 import { type EpisodeOptions, Play } from './play.ts';
 import type { PlayServices } from './services.ts';
 
@@ -7,9 +10,17 @@ export async function runEpisode(
   services: PlayServices,
   options: EpisodeOptions & { recycle?: boolean },
 ): Promise<Episode> {
-  using play = new Play(services, options);
+  const { task, recycle, signal } = options;
+  using play = new Play(services, { ...options, doubtsFailure: true });
+  let desktop: Desktop | undefined;
   try {
-    await using lease = await services.pool.lease({ ...options, layers: options.task.layers });
+    await using lease = await services.pool.lease({
+      setup: task.setup,
+      layers: task.layers,
+      recycle,
+      signal,
+    });
+    desktop = lease.desktop;
     play.begin(lease);
     try {
       await play.setUp(lease);
@@ -18,6 +29,9 @@ export async function runEpisode(
       throw await lease.explain(error);
     }
   } catch (error) {
-    return play.breakOff(error);
+    if (!(error instanceof BrokenDesktopError) || !desktop || signal.aborted) return play.breakOff(error);
+    play.controls.close();
+    const isAgents = await isAgentsDoing(services.pool, { error, desktop, task, steps: play.steps, signal });
+    return isAgents ? play.failFor(error) : play.breakOff(error);
   }
 }

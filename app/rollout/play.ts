@@ -1,4 +1,4 @@
-import { RefusedError } from '../desktop/errors.ts';
+import { BrokenDesktopError, RefusedError } from '../desktop/errors.ts';
 import type { Lease } from '../desktop/pool.ts';
 import { actionSchema } from '../model/action.ts';
 import { type Agent, type Decision, ExhaustedError } from '../model/agent.ts';
@@ -31,7 +31,9 @@ export class Play extends Recording {
 
   async setUp(lease: Lease): Promise<void> {
     try {
-      await lease.desktop.setUp(this.plan.task.setup);
+      if (!lease.isSetUp) await lease.desktop.setUp(this.plan.task.setup);
+      const { exceeded } = lease.desktop.health;
+      if (exceeded) throw new RefusedError(`The setup reached the desktop's limit on ${exceeded}.`);
     } catch (error) {
       throw error instanceof RefusedError ? new Fault('setup-failed', error.message) : error;
     }
@@ -41,6 +43,7 @@ export class Play extends Recording {
   async run(lease: Lease): Promise<Episode> {
     const ending = await this.#takeSteps(lease);
     this.controls.close();
+    if (ending === 'wrecked') return this.conclude(lease, ending);
     await lease.desktop.finish();
     const { saving, deriving } = stepsBeforeGrading(this.plan.task);
     await prepareGrading(lease.desktop, saving);
@@ -54,6 +57,10 @@ export class Play extends Recording {
     const limit = Math.min(this.plan.task.maxSteps, this.#options.agent.maxSteps ?? Infinity);
     for (let used = 0; used < limit;) {
       const sight = await this.look(lease);
+      const { isStuck, hadShell } = lease.desktop.health;
+      // With a shell, the agent may have stopped a program on purpose.
+      if (isStuck && !hadShell && this.plan.doubtsFailure)
+        throw new BrokenDesktopError('an application hung');
       if (this.controls.wanted) {
         const turn = await personsTurn(this, lease, sight);
         if (turn === 'released' || turn === 'idle') continue;
@@ -63,6 +70,7 @@ export class Play extends Recording {
       if (!decision) break;
       const step = this.add(sight, decision);
       const ending = await perform(lease.desktop, step);
+      if (lease.desktop.health.exceeded) return 'wrecked';
       if (ending) return ending;
       refusal = step.script === undefined && step.note !== decision.note ? step.note : undefined;
       if (!decision.uncounted) used += 1;

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { DesktopLostError, HostLostError } from '../desktop/errors.ts';
+import { BrokenDesktopError, DesktopLostError, HostLostError } from '../desktop/errors.ts';
 import type { Lease } from '../desktop/pool.ts';
 import type { Decision } from '../model/agent.ts';
 import { type Ending, EPISODE_FORMAT, type Episode, type Frame, type Step } from '../model/episode.ts';
@@ -8,7 +8,7 @@ import type { Observation } from '../model/observation.ts';
 import type { InvalidCause, Outcome } from '../model/outcome.ts';
 import type { Task } from '../model/task.ts';
 import { storeEvidence } from '../store/evidence.ts';
-import { gradeEpisode } from '../verify/episode.ts';
+import { gradeEpisode, gradeTrusting } from '../verify/episode.ts';
 import { sourcesOf, stepSourcesOf } from '../verify/sources.ts';
 import { Controls } from './controls.ts';
 import { LiveEpisodes } from './live-episodes.ts';
@@ -21,6 +21,8 @@ export interface EpisodePlan {
   purpose: Episode['purpose'];
   run?: string | undefined;
   group?: string | undefined;
+  /** A failure on a desktop that had trouble throws `BrokenDesktopError`, and is not stored yet. */
+  doubtsFailure?: boolean | undefined;
   signal: AbortSignal;
 }
 
@@ -38,6 +40,8 @@ export interface Witness {
   /** Records that they know the verdict. That can be done only once the episode is stored. */
   disclose(episode: string): void;
 }
+
+type Result = Pick<Episode, 'ending' | 'end' | 'outcome'>;
 
 /** Makes an episode invalid. */
 export class Fault extends Error {
@@ -61,6 +65,7 @@ export class Recording implements Disposable {
   #startedAt = new Date();
   #start: Evidence | undefined;
   #newest: { sight: Sight; standing?: Outcome } | undefined;
+  #doubted: Result | undefined;
   #changes = 0;
 
   constructor(services: PlayServices, plan: EpisodePlan, controls = new Controls()) {
@@ -115,7 +120,7 @@ export class Recording implements Disposable {
     const timing = { observeMs: Math.round(sight.tookMs), decideMs, actMs: 0 };
     const step: Step = { before: this.#frameOf(sight), action, note, script, timing };
     if (reasoning !== undefined) step.reasoning = reasoning;
-    if (context) step.context = this.#services.workspace.blobs.put(JSON.stringify(context));
+    if (context) step.context = this.#services.workspace.blobs.pack(JSON.stringify(context));
     if (policyVersion !== undefined) step.policyVersion = policyVersion;
     if (decision.parseError) step.parseError = true;
     if (byPerson) step.byPerson = true;
@@ -138,7 +143,30 @@ export class Recording implements Disposable {
   /** Grades the desktop, which has been made ready for that, and stores the episode. */
   async conclude(lease: Lease, ending: Ending): Promise<Episode> {
     const sight = await this.look(lease, sourcesOf(this.plan.task.verifier));
-    return this.#store({ ending, end: this.#frameOf(sight), outcome: this.#grade(sight, ending) });
+    const { exceeded, trouble } = lease.desktop.health;
+    if (exceeded && this.steps.length > 0) return this.failFor(new BrokenDesktopError({ limit: exceeded }));
+    const result = {
+      ending,
+      end: this.#frameOf(sight),
+      outcome: this.#grade(sight, ending, this.#isProven()),
+    };
+    if (!trouble || !this.plan.doubtsFailure || result.outcome.status !== 'fail') return this.#store(result);
+    this.#doubted = result;
+    throw new BrokenDesktopError(trouble);
+  }
+
+  /** Stores the episode as a failure, since the agent broke its desktop. */
+  failFor({ message }: BrokenDesktopError): Episode {
+    const [last, sight] = [this.steps.at(-1), this.sight];
+    if (!last || !sight) throw new Error('An agent that has not acted has broken nothing.');
+    last.note = [last.note, message].filter(Boolean).join(' ');
+    return this.#store(
+      this.#doubted ?? {
+        ending: 'wrecked',
+        end: this.#frameOf(sight),
+        outcome: this.#grade(sight, 'wrecked'),
+      },
+    );
   }
 
   /** Stores the episode as invalid. An abort, or an error of the engine's own, is thrown on instead. */
@@ -158,20 +186,32 @@ export class Recording implements Disposable {
     LiveEpisodes.of(this.#services.workspace).remove(this);
   }
 
-  #grade({ evidence: end }: Sight, ending: Ending): Outcome {
-    return gradeEpisode(this.plan.task, { start: this.#start ?? end, end }, ending);
+  #grade({ evidence: end }: Sight, ending: Ending, trusting = false): Outcome {
+    return (trusting ? gradeTrusting : gradeEpisode)(
+      this.plan.task,
+      { start: this.#start ?? end, end },
+      ending,
+    );
+  }
+
+  /** A proof's own trials must show a crash as what it is. */
+  #isProven(): boolean {
+    const { task, purpose } = this.plan;
+    return (
+      purpose !== 'proof' && this.#services.workspace.tasks.proof(task.id, task.version)?.verdict === 'proven'
+    );
   }
 
   #frameOf({ observation, evidence }: Sight): Frame {
     const { blobs } = this.#services.workspace;
     return {
-      screen: blobs.put(observation.png),
-      tree: blobs.put(JSON.stringify(observation.tree)),
+      screen: blobs.pack(observation.png),
+      tree: blobs.pack(JSON.stringify(observation.tree)),
       evidence: storeEvidence(blobs, evidence),
     };
   }
 
-  #store(result: Pick<Episode, 'ending' | 'end' | 'outcome'>): Episode {
+  #store(result: Result): Episode {
     const { task, policy, purpose, run, group } = this.plan;
     const episode: Episode = {
       format: EPISODE_FORMAT,

@@ -40,6 +40,7 @@ export async function onStage<T>(
   signal: AbortSignal,
   work: (stage: Stage) => Promise<T>,
 ): Promise<T> {
+  let attempt = 1;
   const playOf = (solution?: Solution, onEnd?: EpisodeOptions['onEnd'], id?: string) => {
     const agent = solution ? referenceAgent(solution) : noopAgent();
     return new Play(services, {
@@ -50,9 +51,11 @@ export async function onStage<T>(
       policy: solution ? 'reference' : 'noop',
       agent,
       onEnd,
+      // Trouble that comes every time belongs to the task.
+      doubtsFailure: solution !== undefined && attempt < ATTEMPTS,
     });
   };
-  for (let attempt = 1; ; attempt++) {
+  for (; ; attempt++) {
     try {
       await using lease = await services.pool.lease({ layers: task.layers, signal });
       using first = playOf();

@@ -10,16 +10,32 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MissingError } from './missing.ts';
+import type { PackedBlobs } from './packed-blobs.ts';
 
 const HASH = /^[0-9a-f]{64}$/;
+const MOST_PACKED_BYTES = 1024 * 1024;
 
-/** Files named by their SHA-256. */
+/** Contents named by their SHA-256: files and, in a workspace, small ones packed in its database. */
 export class Blobs {
   readonly #dir: string;
+  readonly #packed: PackedBlobs | undefined;
   readonly #arriving = new Map<string, { partial: string; digest: Hash }>();
 
-  constructor(dir: string) {
+  constructor(dir: string, packed?: PackedBlobs) {
     this.#dir = dir;
+    this.#packed = packed;
+  }
+
+  /** For what episodes hold many of. It takes far less room than `put`, and gives no file. */
+  pack(content: Uint8Array | string): string {
+    const bytes =
+      typeof content === 'string'
+        ? Buffer.from(content)
+        : Buffer.from(content.buffer, content.byteOffset, content.length);
+    if (!this.#packed || bytes.length > MOST_PACKED_BYTES) return this.put(bytes);
+    const hash = createHash('sha256').update(bytes).digest('hex');
+    this.#packed.add(hash, bytes);
+    return hash;
   }
 
   put(content: Uint8Array | string): string {
@@ -75,22 +91,30 @@ export class Blobs {
     renameSync(this.#pathOf(hash), other.#pathOf(hash));
   }
 
-  /** Nothing counts who names a blob, so the caller must know that nobody does. */
+  /** Removes a file. Nothing counts who names a blob, so the caller must know that nobody does. */
   remove(hash: string): void {
-    if (this.has(hash)) rmSync(this.#pathOf(hash));
+    if (this.pathOf(hash)) rmSync(this.#pathOf(hash));
   }
 
+  /** Nothing for a blob that is only packed. */
   pathOf(hash: string): string | undefined {
-    return this.has(hash) ? this.#pathOf(hash) : undefined;
+    const isThere = HASH.test(hash) && statSync(this.#pathOf(hash), { throwIfNoEntry: false }) !== undefined;
+    return isThere ? this.#pathOf(hash) : undefined;
+  }
+
+  /** The bytes of a packed blob, or the path of a file, which may be too large for memory. */
+  sourceOf(hash: string): Buffer | string | undefined {
+    return HASH.test(hash) ? (this.#packed?.find(hash) ?? this.pathOf(hash)) : undefined;
   }
 
   has(hash: string): boolean {
-    return HASH.test(hash) && statSync(this.#pathOf(hash), { throwIfNoEntry: false }) !== undefined;
+    return HASH.test(hash) && (this.#packed?.has(hash) === true || this.pathOf(hash) !== undefined);
   }
 
   get(hash: string): Buffer {
-    if (!this.has(hash)) throw new MissingError(`This workspace has no blob ${hash}.`);
-    return readFileSync(this.#pathOf(hash));
+    const source = this.sourceOf(hash);
+    if (source === undefined) throw new MissingError(`This workspace has no blob ${hash}.`);
+    return typeof source === 'string' ? readFileSync(source) : source;
   }
 
   #pathOf(hash: string): string {

@@ -36,7 +36,7 @@ function migrate(db: Database.Database): void {
   db.pragma(`user_version = ${migrations.length}`);
 }
 
-function refuseUnlessOurs(path: string): void {
+export function refuseUnlessOurs(path: string): void {
   const { application, version, tables } = inspect(path);
   const blank = application === 0 && version === 0 && tables === 0;
   if (!blank && application !== APPLICATION_ID) {
@@ -52,7 +52,8 @@ function refuseUnlessOurs(path: string): void {
 function inspect(path: string) {
   let db: Database.Database | undefined;
   try {
-    db = new Database(path, { readonly: true });
+    // Closing a connection that may write would apply a log. One that only reads would leave an empty log behind.
+    db = new Database(path, { readonly: existsSync(`${path}-wal`), fileMustExist: true });
     return {
       application: db.pragma('application_id', { simple: true }) as number,
       version: versionOf(db),

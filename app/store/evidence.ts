@@ -5,7 +5,7 @@ import type { Blobs } from './blobs.ts';
 
 export function storeEvidence(blobs: Blobs, evidence: Evidence): Frame['evidence'] {
   return Object.fromEntries(
-    Object.entries(evidence).map(([key, item]) => [key, blobs.put(JSON.stringify(item))]),
+    Object.entries(evidence).map(([key, item]) => [key, blobs.pack(JSON.stringify(item))]),
   );
 }
 

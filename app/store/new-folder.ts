@@ -6,6 +6,8 @@ import type { Blobs } from './blobs.ts';
 
 /** Names are relative to the folder. */
 export interface NewFolder {
+  /** Where to write a file. Its folder is made. */
+  place(name: string): Promise<string>;
   write(name: string, content: string | Uint8Array | AsyncIterable<string>): Promise<void>;
   copy(name: string, blobs: Blobs, hash: string): Promise<void>;
 }
@@ -30,11 +32,13 @@ export async function writeNewFolder<T>(
     await mkdir(partial, { recursive: true });
     await using _unfinished = { [Symbol.asyncDispose]: () => rm(partial, { recursive: true, force: true }) };
     const result = await fill({
+      place,
       write: async (name, content) => writeFile(await place(name), content),
       async copy(name, blobs, hash) {
-        const from = blobs.pathOf(hash);
+        const from = blobs.sourceOf(hash);
         if (from === undefined) throw new Error(`the workspace has lost its ${name}`);
-        await copyFile(from, await place(name), constants.COPYFILE_FICLONE);
+        if (typeof from === 'string') await copyFile(from, await place(name), constants.COPYFILE_FICLONE);
+        else await writeFile(await place(name), from);
       },
     });
     if (held) await rmdir(dir);

@@ -1,15 +1,16 @@
 import { EventEmitter } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type Database from 'better-sqlite3';
 import { messageOf, UserError } from '../model/errors.ts';
 import { Blobs } from './blobs.ts';
 import { Candidates } from './candidates.ts';
-import { openDatabase } from './database.ts';
+import { openDatabase, refuseUnlessOurs } from './database.ts';
 import { Episodes } from './episodes.ts';
 import { Jobs } from './jobs.ts';
 import { Labels } from './labels.ts';
 import { Overview } from './overview.ts';
+import { PackedBlobs } from './packed-blobs.ts';
 import { Quarantines } from './quarantines.ts';
 import { Queues } from './queues.ts';
 import { Ratings } from './ratings.ts';
@@ -23,9 +24,23 @@ import { TensorBoard } from './tensorboard.ts';
 import { Transfer } from './transfer.ts';
 
 export const DATABASE_FILE = 'proofdesk.sqlite';
+export const BACKUP_MANIFEST = 'backup.json';
+
+/** Writes nothing, and so comes before anything that does. */
+function refuseForeignWorkspace(dir: string): void {
+  if (existsSync(join(dir, DATABASE_FILE))) refuseUnlessOurs(join(dir, DATABASE_FILE));
+  else if (existsSync(join(dir, BACKUP_MANIFEST)))
+    throw new UserError(`${dir} is a backup. Make a workspace of it with "proofdesk restore".`);
+}
+
+export function requireWorkspace(dir: string): void {
+  refuseForeignWorkspace(dir);
+  if (!existsSync(join(dir, DATABASE_FILE))) throw new UserError(`There is no workspace at ${dir}.`);
+}
 
 /** Makes the folder if need be, for its owner alone: it holds copies of the user's documents. */
 export function makeWorkspaceFolder(dir: string): void {
+  refuseForeignWorkspace(dir);
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
   } catch (error) {
@@ -61,7 +76,7 @@ export class Workspace implements Disposable {
     this.dir = dir;
     this.#db = openDatabase(join(dir, DATABASE_FILE));
     const sql = new Sql(this.#db, (topic) => this.events.emit('change', topic));
-    this.blobs = new Blobs(join(dir, 'blobs'));
+    this.blobs = new Blobs(join(dir, 'blobs'), new PackedBlobs(sql));
     this.tasks = new Tasks(sql);
     this.candidates = new Candidates(sql);
     this.episodes = new Episodes(sql);
@@ -81,6 +96,11 @@ export class Workspace implements Disposable {
   static open(dir: string): Workspace {
     makeWorkspaceFolder(dir);
     return new Workspace(resolve(dir));
+  }
+
+  /** Moves the write-ahead log into the database file. */
+  flush(): void {
+    this.#db.pragma('wal_checkpoint(TRUNCATE)');
   }
 
   close(): void {

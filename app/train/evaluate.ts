@@ -42,6 +42,7 @@ export async function evaluate(services: Services, job: JobContext, options: Opt
     flagSuspects(workspace, task.id, run);
   };
 
+  using _expected = options.inTurn ? undefined : services.pool.expect(owed);
   let done = tasks.length - owed.length;
   job.progress({ stage, done, total: tasks.length });
   await finishAll(

@@ -62,6 +62,8 @@ export function groupRoller(services: Services, run: TrainingRun, { learner, des
     const { task, size } = learner.next();
     const [id, number] = [crypto.randomUUID(), groups++];
     const randomFor = (member: number) => new Random(`${seed}:${begunAt}:${number}:${member}`);
+    const lease = { setup: task.setup, layers: task.layers, recycle: true };
+    using _expected = services.pool.expect(Array.from({ length: size }, () => lease));
     const members = Array.from({ length: size }, (_, member) =>
       desktops(attempt, task, id, randomFor(member)),
     );

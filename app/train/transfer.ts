@@ -20,18 +20,21 @@ export type Chunk = z.infer<typeof chunkSchema>;
 
 /** The engine's side of the files that a link asks for and pushes. */
 export interface Files {
-  pathOf(blob: string): string | undefined;
+  /** Its path or its bytes. */
+  sourceOf(blob: string): string | Buffer | undefined;
   /** A file is there once its last chunk has come and its content has been found to match its name. */
   receive(chunk: Chunk): void;
   abandon(blob: string): void;
 }
 
 /** Waits while the link is full, and returns early if it ends. */
-export async function sendFile(link: Link, files: Pick<Files, 'pathOf'>, blob: string): Promise<void> {
-  const path = files.pathOf(blob);
-  if (path === undefined)
+export async function sendFile(link: Link, files: Pick<Files, 'sourceOf'>, blob: string): Promise<void> {
+  const source = files.sourceOf(blob);
+  if (source === undefined)
     throw new UserError(`it asked for the file ${blob}, which the engine does not have`);
-  for await (const data of createReadStream(path, { highWaterMark: CHUNK_BYTES })) {
+  const chunks =
+    typeof source === 'string' ? createReadStream(source, { highWaterMark: CHUNK_BYTES }) : [source];
+  for await (const data of chunks) {
     if (link.input.destroyed) return;
     if (link.input.write(encodeFrame({ type: 'chunk', blob, data: data as Buffer, last: false }))) continue;
     await Promise.race([once(link.input, 'drain').catch(() => {}), link.ended]);

@@ -13,6 +13,7 @@ export function gradeEpisode(
   evidence: { start: Evidence; end: Evidence },
   ending: Ending,
 ): Outcome {
+  if (ending === 'wrecked') return failure('The agent broke its desktop.', 'a working desktop', ending);
   const outcome = grade(verifier, evidence);
   const gaveUp = ending === 'gave-up';
   if (outcome.status === 'invalid' || (infeasible === undefined && !gaveUp)) return outcome;
@@ -29,4 +30,25 @@ export function gradeEpisode(
   };
   const checks = [...outcome.checks, check];
   return passed ? { ...outcome, checks } : { status: 'fail', score: 0, checks };
+}
+
+/**
+ * For a verifier that is proven, and so has graded the solution and its near misses. If it crashes on what the agent left
+ * and not on the start, the result is to blame, and fails. Otherwise a malformed result would be a way out of a failure.
+ */
+export function gradeTrusting(...[task, { start, end }, ending]: Parameters<typeof gradeEpisode>): Outcome {
+  const outcome = gradeEpisode(task, { start, end }, ending);
+  if (outcome.status !== 'invalid') return outcome;
+  const unseen = Object.keys(end).map((key) => [key, { kind: 'absent', why: 'unreadable' }] as const);
+  const untouched = grade(task.verifier, { start, end: { ...Object.fromEntries(unseen), ...start } });
+  if (untouched.status === 'invalid') return outcome;
+  return failure(
+    `The verifier cannot grade what the agent left. ${outcome.detail}`,
+    'a well-formed result',
+    ending,
+  );
+}
+
+function failure(reason: string, expected: string, found: string): Outcome {
+  return { status: 'fail', score: 0, checks: [{ node: 'ending', passed: false, reason, expected, found }] };
 }

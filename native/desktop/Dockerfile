@@ -6,7 +6,7 @@ ENV DEBIAN_FRONTEND=noninteractive
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       tigervnc-standalone-server xkb-data x11-xkb-utils openbox dbus at-spi2-core \
-      libxtst6 libxdamage1 libdeflate0 libcjson1 libnettle8 \
+      libxtst6 libxdamage1 zlib1g libseccomp2 libcjson1 libnettle8 \
       thunar mousepad libreoffice-calc libreoffice-gtk3 \
       libglib2.0-bin gsettings-desktop-schemas shared-mime-info adwaita-icon-theme librsvg2-common \
       fonts-dejavu-core fonts-liberation fonts-wqy-microhei \
@@ -17,10 +17,12 @@ ENV DEBIAN_FRONTEND=noninteractive
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       gcc libc6-dev pkgconf libx11-dev libxtst-dev libxdamage-dev libdbus-1-dev \
-      libdeflate-dev libcjson-dev nettle-dev
+      zlib1g-dev libseccomp-dev libcjson-dev nettle-dev
 COPY probe /probe
+COPY clock /clock
 RUN gcc -std=gnu17 -D_GNU_SOURCE -O3 -s -Wall -Wextra -o /proofdesk-probe /probe/*.c \
-      $(pkgconf --cflags --libs x11 xtst xdamage dbus-1 libcjson nettle) -ldeflate
+      $(pkgconf --cflags --libs x11 xtst xdamage dbus-1 libcjson nettle zlib libseccomp) \
+ && gcc -std=gnu17 -D_GNU_SOURCE -O2 -s -Wall -Wextra -shared -fPIC -o /proofdesk-clock.so /clock/clock.c
 
 FROM applications
 # The agent and the screen server are different users, so that the agent cannot signal the server.
@@ -41,11 +43,13 @@ RUN chmod -R a+rX,go-w /etc/proofdesk /usr/local/bin /usr/share/glib-2.0/schemas
  && chmod 1777 /home \
  && glib-compile-schemas /usr/share/glib-2.0/schemas
 COPY --from=probe /proofdesk-probe /usr/local/bin/proofdesk-probe
+COPY --from=probe /proofdesk-clock.so /usr/local/lib/proofdesk-clock.so
 
 # One bus serves as both the session bus and the accessibility bus.
 ENV HOME=/home/user USER=user LANG=C.UTF-8 DISPLAY=:0 XDG_RUNTIME_DIR=/tmp/runtime \
     DBUS_SESSION_BUS_ADDRESS=unix:path=/tmp/runtime/bus AT_SPI_BUS_ADDRESS=unix:path=/tmp/runtime/bus \
     GSETTINGS_BACKEND=keyfile GIO_USE_VFS=local GIO_USE_VOLUME_MONITOR=unix GTK_OVERLAY_SCROLLING=0 \
-    GDK_GL=disable GTK_IM_MODULE=gtk-im-context-simple SAL_USE_VCLPLUGIN=gtk3 SAL_DISABLE_OPENCL=1
+    GDK_GL=disable GTK_IM_MODULE=gtk-im-context-simple SAL_USE_VCLPLUGIN=gtk3 SAL_DISABLE_OPENCL=1 \
+    LD_PRELOAD=/usr/local/lib/proofdesk-clock.so
 USER 1000:1000
 ENTRYPOINT ["/usr/local/bin/proofdesk-probe"]

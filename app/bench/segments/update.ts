@@ -26,7 +26,7 @@ export async function timeUpdate(setup: SetupContext, job: JobContext, trial: Tr
   const { stage, folder, model, settings, warmUp, segments } = trial;
   const { loraRank: rank, loraAlpha: alpha, seed, tokenBudget, gradientCheckpointing } = settings;
   const report = (detail: string) => job.progress({ stage, detail });
-  const files: Files = { pathOf: (blob) => join(folder, blob), receive() {}, abandon() {} };
+  const files: Files = { sourceOf: (blob) => join(folder, blob), receive() {}, abandon() {} };
   const lengths = segments.map(({ tokens }) => tokens.length);
   const screens = segments.map((segment) => segment.screens.length);
 

@@ -16,6 +16,7 @@ import type { SetupStep } from '../../model/task.ts';
 import { argvOfScript, type Desktop } from '../desktop.ts';
 import { DesktopLostError, RefusedError, unlessRefused } from '../errors.ts';
 import { pyautoguiOf } from '../guest/pyautogui.ts';
+import { Health } from '../health.ts';
 import type { GuestClient } from './client.ts';
 
 /** The guest cannot tell when its screen has settled, so this is OSWorld's own pause after an action. */
@@ -32,6 +33,8 @@ export class AttachedDesktop implements Desktop {
   readonly id = 'attached';
   readonly image: string;
   readonly recycled = false;
+  /** The guest protocol reports none. */
+  readonly health = new Health();
   readonly #client: GuestClient;
   readonly #evaluate: (job: string) => Promise<EvidenceItem>;
   #size: { width: number; height: number } | undefined;

@@ -55,7 +55,7 @@ export class Ledger {
       edits: edits.map(({ path, item }) => ({
         path,
         is: !item ? 'absent' : item.type === 'folder' || item.type === 'link' ? item.type : 'file',
-        ...(item?.bytes && { blob: this.#blobs.put(item.bytes) }),
+        ...(item?.bytes && { blob: this.#blobs.pack(item.bytes) }),
       })),
       evidence: storeEvidence(this.#blobs, evidence),
     };

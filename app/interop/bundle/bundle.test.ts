@@ -1,9 +1,10 @@
+import { hash } from 'node:crypto';
 import { globSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { settle } from '../../audit/agreement/consequences.ts';
-import { loadSample } from '../../engine/sample.ts';
+import { loadSample, readSample } from '../../engine/sample.ts';
 import { ROWS, TABLES } from '../../store/transfer-rows.ts';
 import { DATABASE_FILE, type Workspace } from '../../store/workspace.ts';
 import { auditScene, person } from '../../testing/audit.ts';
@@ -13,10 +14,10 @@ import { proofRecord, taskRecord, temporaryWorkspace } from '../../testing/recor
 import { MANIFEST, RECORDS } from './format.ts';
 
 const rowsOf = ({ transfer }: Workspace) => [...transfer.rows()];
-const blobsOf = ({ dir }: Workspace) =>
-  globSync('blobs/*/*', { cwd: dir })
-    .map((path) => basename(path))
-    .toSorted();
+const blobsOf = ({ blobs }: Workspace) =>
+  readSample()
+    .blobs.map((bytes) => hash('sha256', bytes))
+    .filter((name) => blobs.has(name));
 
 /** A workspace with a row in every table that a bundle carries. */
 function audited(): Workspace {

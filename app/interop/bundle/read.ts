@@ -72,7 +72,7 @@ async function check({ tasks, blobs }: Workspace, dir: string, signal?: AbortSig
       const bytes = await readFile(await plainFile(dir, name, MOST_BYTES));
       if (createHash('sha256').update(bytes).digest('hex') !== record.blob)
         throw new Error(`Its ${name} is damaged.`);
-      blobs.put(bytes);
+      blobs.pack(bytes);
     } else if (record.table === 'tasks') {
       const task = JSON.parse(record.row.body) as Task;
       const ours = tasks.find(task.id, task.version);

@@ -8,6 +8,7 @@ import { taskLists } from './7-task-lists.ts';
 import { episodeLists } from './8-episode-lists.ts';
 import { runHistory } from './9-run-history.ts';
 import { unrunnable } from './10-unrunnable.ts';
+import { packedBlobs } from './11-packed-blobs.ts';
 
 /**
  * Entry N takes a workspace from version N to N + 1. Add entries; never edit one that has been released.
@@ -24,4 +25,5 @@ export const migrations: readonly string[] = [
   episodeLists,
   runHistory,
   unrunnable,
+  packedBlobs,
 ];

@@ -1,26 +1,48 @@
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
+import { unzipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { episodeRecord, proofRecord, taskRecord, temporaryFolder } from '../../testing/records.ts';
+import { contentsOf, FROZEN_FOLDER } from '../../testing/frozen.ts';
+import { episodeRecord, temporaryFolder } from '../../testing/records.ts';
+import { collectGarbage } from '../garbage.ts';
 import { DATABASE_FILE, Workspace } from '../workspace.ts';
 import { migrations } from './index.ts';
 
-test('a workspace of the first format opens whole, with the tables of the newest', () => {
+function thaw(format: number): string {
   const dir = temporaryFolder();
-  const db = new Database(join(dir, DATABASE_FILE));
-  db.exec(`${migrations[0]}; PRAGMA application_id = ${0x50726644}; PRAGMA user_version = 1`);
-  const insert = (table: string, values: string, record: object) =>
-    db.prepare(`INSERT INTO ${table} VALUES (1, ${values}, ?)`).run(JSON.stringify(record));
-  insert('tasks', `'orchard', 1, 'files', 'make-folder', 'easy', '', '', ''`, taskRecord());
-  insert('proofs', `'orchard', 1, 'image-a', 'proven'`, proofRecord());
-  db.exec(`INSERT INTO episodes VALUES
-    (1, 'episode-1', 'orchard', 1, 'checkpoint-1', 'rollout', NULL, NULL, '', 3, 1, 'stopped', 'pass', 1, NULL)`);
-  db.prepare('INSERT INTO episode_bodies VALUES (1, ?)').run(JSON.stringify(episodeRecord()));
-  db.close();
+  for (const [name, bytes] of Object.entries(
+    unzipSync(readFileSync(join(FROZEN_FOLDER, `format-${format}.zip`))),
+  )) {
+    mkdirSync(dirname(join(dir, name)), { recursive: true });
+    writeFileSync(join(dir, name), bytes);
+  }
+  return dir;
+}
 
+function ask(dir: string, query: string): unknown[] {
+  const db = new Database(join(dir, DATABASE_FILE));
+  const rows = db.prepare(query).pluck().all();
+  db.close();
+  return rows;
+}
+
+/** No version ever wrote the others: their migrations came together with the next. */
+const FORMATS = [1, 4, ...migrations.map((_, index) => index + 1).slice(8)];
+const SCHEMA = 'SELECT sql FROM sqlite_schema ORDER BY name';
+
+// A new format fails here until `node scripts/freeze-workspace.ts` has frozen it.
+test.each(FORMATS)('a workspace that format %i wrote opens whole', (format) => {
+  const dir = thaw(format);
+  expect(ask(dir, 'PRAGMA user_version')).toEqual([format]);
+  expect(collectGarbage(dir).removed).toBe(0);
   using workspace = Workspace.open(dir);
-  expect(workspace.tasks.proven('image-a')).toEqual([taskRecord()]);
-  expect(workspace.episodes.get('episode-1')).toEqual(episodeRecord());
-  expect(workspace.episodes.list().items).toMatchObject([{ id: 'episode-1', status: 'pass' }]);
-  expect([workspace.tasks.waivers('orchard', 1).size, workspace.candidates.list({}).items]).toEqual([0, []]);
+  expect(contentsOf(workspace)).toMatchObject(JSON.parse(readFileSync(join(dir, 'contents.json'), 'utf8')));
+  workspace.episodes.add(episodeRecord());
+  expect(workspace.episodes.list({ task: 'orchard' }).items).toHaveLength(3);
+  expect(workspace.tasks.list({ search: 'Orchard' }).items).toMatchObject([{ id: 'orchard', version: 2 }]);
+
+  using fresh = Workspace.open(temporaryFolder());
+  expect(ask(dir, SCHEMA)).toEqual(ask(fresh.dir, SCHEMA));
+  expect(ask(dir, 'PRAGMA integrity_check')).toEqual(['ok']);
 });

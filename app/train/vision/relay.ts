@@ -11,11 +11,11 @@ import type { Chunk, Files } from '../transfer.ts';
  */
 export class Relay implements Files, Disposable {
   readonly #workspace: Workspace;
-  readonly #others: Pick<Files, 'pathOf'>;
+  readonly #others: Pick<Files, 'sourceOf'>;
   readonly #dir: string;
   readonly #held: Blobs;
 
-  constructor(workspace: Workspace, others: Pick<Files, 'pathOf'>) {
+  constructor(workspace: Workspace, others: Pick<Files, 'sourceOf'>) {
     this.#workspace = workspace;
     this.#others = others;
     this.#dir = join(workspace.dir, 'relay');
@@ -23,8 +23,8 @@ export class Relay implements Files, Disposable {
     this.clear();
   }
 
-  pathOf(blob: string): string | undefined {
-    return this.#others.pathOf(blob) ?? this.#held.pathOf(blob);
+  sourceOf(blob: string): string | Buffer | undefined {
+    return this.#others.sourceOf(blob) ?? this.#held.sourceOf(blob);
   }
 
   receive(chunk: Chunk): void {

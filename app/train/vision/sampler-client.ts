@@ -15,7 +15,7 @@ const REMEMBERED_SCREENS = 50_000;
  */
 export async function openSampler(
   link: Link,
-  files: Pick<Files, 'pathOf'>,
+  files: Pick<Files, 'sourceOf'>,
   settings: SamplerSettings,
   { signal, onProgress }: { signal: AbortSignal; onProgress?: ((detail: string) => void) | undefined },
 ): Promise<ModelSampler> {
@@ -37,12 +37,12 @@ export async function openSampler(
 class SamplerClient implements ModelSampler {
   readonly #link: Link;
   readonly #line: SamplerLine;
-  readonly #files: Pick<Files, 'pathOf'>;
+  readonly #files: Pick<Files, 'sourceOf'>;
   readonly #sentScreens = new Set<string>();
   readonly #sending = new Map<string, Promise<void>>();
   #nextWeights = 0;
 
-  constructor(link: Link, files: Pick<Files, 'pathOf'>, onProgress?: (detail: string) => void) {
+  constructor(link: Link, files: Pick<Files, 'sourceOf'>, onProgress?: (detail: string) => void) {
     this.#link = link;
     this.#line = new SamplerLine(link, onProgress);
     this.#files = files;
@@ -119,7 +119,7 @@ class SamplerClient implements ModelSampler {
   }
 
   async #sendFiles(blobs: string[]): Promise<void> {
-    const missing = blobs.find((blob) => this.#files.pathOf(blob) === undefined);
+    const missing = blobs.find((blob) => this.#files.sourceOf(blob) === undefined);
     if (missing !== undefined)
       throw new UserError(`The sampler needs the file ${missing}, which the workspace does not have.`);
     for (const blob of blobs) {

@@ -27,12 +27,12 @@ const USUAL_REPLY_TOKENS = 160;
 export type ModelSettings = TrainSettings & { model: string };
 
 /** A model as a site's trainer and sampler are to find it. */
-export interface Located extends Pick<Files, 'pathOf'> {
+export interface Located extends Pick<Files, 'sourceOf'> {
   spec: ModelSpec;
   files: ModelRecord['files'];
 }
 
-/** With `known`, it is the very model that a run began with. Its `pathOf` also finds the workspace's blobs. */
+/** With `known`, it is the very model that a run began with. Its `sourceOf` also finds the workspace's blobs. */
 export async function locateModel(
   { blobs }: Workspace,
   job: JobContext,
@@ -48,7 +48,7 @@ export async function locateModel(
   return {
     spec: { source, precision, imagePixels },
     files,
-    pathOf: (blob) => paths.get(blob) ?? blobs.pathOf(blob),
+    sourceOf: (blob) => paths.get(blob) ?? blobs.sourceOf(blob),
   };
 }
 
@@ -83,7 +83,7 @@ export async function startSampler(
   site: Site,
   settings: TrainSettings,
   model: ModelSpec,
-  files: Pick<Files, 'pathOf'>,
+  files: Pick<Files, 'sourceOf'>,
 ): Promise<ModelSampler> {
   const { samplerBackend: name, vllmUrl, loraRank } = settings;
   const { signal } = job;

@@ -1,6 +1,7 @@
 /* Small helpers that every operation uses. */
 #include "probe.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,15 @@ bool write_all(int fd, const void *bytes, size_t size) {
     if (written > 0) done += (size_t)written;
   }
   return true;
+}
+
+bool read_text(const char *path, char *text, size_t size) {
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return false;
+  ssize_t length = read(fd, text, size - 1);
+  close(fd);
+  if (length > 0) text[length] = '\0';
+  return length > 0;
 }
 
 long now_ms(void) {

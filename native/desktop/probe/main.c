@@ -76,6 +76,7 @@ int main(int argc, char **argv) {
   if (argc == 3 && strcmp(argv[1], "relay") == 0) return relay(argv[2]);
   /* Closes the probe's memory and streams to the agent's processes, which share its user. */
   prctl(PR_SET_DUMPABLE, 0);
+  protect_probe();
   skip_to_first_request();
   while (serve_one()) continue;
   return 0;

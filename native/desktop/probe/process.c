@@ -12,10 +12,6 @@
 
 enum { OUTPUT_LIMIT = 1 << 20 };
 
-void reap(void) {
-  while (waitpid(-1, NULL, WNOHANG) > 0) continue;
-}
-
 static void become(char **argv, int output, int report) {
   int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
   dup2(nothing, STDIN_FILENO);

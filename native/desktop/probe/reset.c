@@ -77,6 +77,7 @@ void op_reset(Call *call) {
   /* This reaches every process of the agent's user but the probe, and so not the screen server. */
   kill(-1, SIGKILL);
   while (wait(NULL) > 0) continue;
+  forget_crashes();
   for (size_t i = 0; i < sizeof WRITABLE / sizeof *WRITABLE; i++)
     if (!wipe(AT_FDCWD, WRITABLE[i], 0)) return refuse(call, "%s could not be emptied", WRITABLE[i]);
   if (!windows_are_gone()) return refuse(call, "a window outlived its program");

@@ -3,18 +3,14 @@
 #include <X11/Xatom.h>
 #include <X11/Xutil.h>
 #include <X11/extensions/Xdamage.h>
-#include <arpa/inet.h>
-#include <libdeflate.h>
-#include <stdlib.h>
-#include <string.h>
+#include <X11/extensions/XTest.h>
 
-enum { START_LIMIT_MS = 60000, BLOCK = 16, STRIP_ROWS = 32, FILTER_UP = 2 };
+enum { START_LIMIT_MS = 60000, FETCHED_STRIPS = 2 };
 
 Display *display;
 static int width, height, damage_event;
 static Damage damage;
 static int stale_top, stale_bottom;
-static uint8_t *pixels; /* red, green and blue, row by row */
 
 /* Windows vanish between two requests all the time, and Xlib's own handler would exit. */
 static int ignore_error(Display *source, XErrorEvent *error) {
@@ -22,15 +18,22 @@ static int ignore_error(Display *source, XErrorEvent *error) {
   return 0;
 }
 
+static int on_lost_screen(Display *source) {
+  (void)source;
+  give_up(BROKEN("its screen server closed the connection"));
+}
+
 bool open_screen(void) {
   for (long start = now_ms(); !(display = XOpenDisplay(NULL)); pause_ms(10))
     if (now_ms() - start > START_LIMIT_MS) return false;
   XSetErrorHandler(ignore_error);
+  XSetIOErrorHandler(on_lost_screen);
+  /* A program that grabs the server stops every other client. */
+  XTestGrabControl(display, True);
   width = DisplayWidth(display, 0);
   height = stale_bottom = DisplayHeight(display, 0);
-  pixels = calloc((size_t)width * height, 3);
   int damage_error;
-  if (!pixels || !XDamageQueryExtension(display, &damage_event, &damage_error)) return false;
+  if (!open_picture(width, height) || !XDamageQueryExtension(display, &damage_event, &damage_error)) return false;
   damage = XDamageCreate(display, DefaultRootWindow(display), XDamageReportBoundingBox);
   return true;
 }
@@ -54,65 +57,15 @@ bool screen_changed(void) {
   return changed;
 }
 
-static void fetch_rows(int top, int rows) {
-  XImage *image = XGetImage(display, DefaultRootWindow(display), 0, top, width, rows, AllPlanes, ZPixmap);
-  if (!image) abort();
-  const uint32_t *from = (const uint32_t *)image->data;
-  uint8_t *to = pixels + (size_t)top * width * 3;
-  for (int i = 0; i < rows * width; i++) {
-    to[3 * i] = from[i] >> 16;
-    to[3 * i + 1] = from[i] >> 8;
-    to[3 * i + 2] = from[i];
-  }
+/* Returns whether any of their pixels changed. */
+static bool fetch_strips(int first, int count) {
+  XImage *image = XGetImage(display, DefaultRootWindow(display), 0, first * STRIP_ROWS, width, count * STRIP_ROWS,
+                            AllPlanes, ZPixmap);
+  if (!image) give_up(BROKEN("its screen was resized"));
+  bool changed = false;
+  for (int i = 0; i < count; i++) changed |= set_strip(first + i, (uint32_t *)image->data + i * STRIP_ROWS * width);
   XDestroyImage(image);
-}
-
-static void append_thumbnail(Bytes *output) {
-  for (int top = 0; top + BLOCK <= height; top += BLOCK) {
-    uint8_t line[width / BLOCK];
-    for (int column = 0; column < width / BLOCK; column++) {
-      unsigned sum = 0;
-      for (int y = top; y < top + BLOCK; y++) {
-        const uint8_t *pixel = pixels + ((size_t)y * width + column * BLOCK) * 3;
-        for (int x = 0; x < BLOCK; x++) sum += pixel[3 * x] + 2 * pixel[3 * x + 1] + pixel[3 * x + 2];
-      }
-      line[column] = sum / (4 * BLOCK * BLOCK);
-    }
-    append(output, line, sizeof line);
-  }
-}
-
-static void append_chunk(Bytes *output, const char type[4], const void *data, size_t size) {
-  uint32_t length = htonl((uint32_t)size);
-  append(output, &length, 4);
-  append(output, type, 4);
-  append(output, data, size);
-  uint32_t crc = htonl(libdeflate_crc32(0, output->bytes + output->size - size - 4, size + 4));
-  append(output, &crc, 4);
-}
-
-static void append_png(Bytes *output) {
-  static struct libdeflate_compressor *compressor;
-  static uint8_t *filtered;
-  size_t stride = (size_t)width * 3, size = (stride + 1) * height;
-  if (!compressor) compressor = libdeflate_alloc_compressor(1), filtered = malloc(size);
-  for (int y = 0; y < height; y++) {
-    uint8_t *restrict to = filtered + y * (stride + 1);
-    const uint8_t *restrict row = pixels + y * stride;
-    *to++ = FILTER_UP;
-    if (y == 0) memcpy(to, row, stride);
-    else
-      for (size_t i = 0; i < stride; i++) to[i] = row[i] - (row - stride)[i];
-  }
-  size_t bound = libdeflate_zlib_compress_bound(compressor, size);
-  uint8_t *packed = malloc(bound);
-  size_t packed_size = libdeflate_zlib_compress(compressor, filtered, size, packed, bound);
-  const uint8_t header[13] = {0, 0, width >> 8, width & 255, 0, 0, height >> 8, height & 255, 8, 2, 0, 0, 0};
-  append(output, "\x89PNG\r\n\x1a\n", 8);
-  append_chunk(output, "IHDR", header, sizeof header);
-  append_chunk(output, "IDAT", packed, packed_size);
-  append_chunk(output, "IEND", NULL, 0);
-  free(packed);
+  return changed;
 }
 
 /* Replies with the thumbnail and then the PNG, or with no bytes where the last ones still hold. */
@@ -125,31 +78,33 @@ void op_screen(Call *call) {
   cJSON_AddNumberToObject(call->reply, "y", y);
   screen_changed();
   if (stale_bottom > height) stale_bottom = height;
-  if (stale_top >= stale_bottom) return;
-  for (int top = stale_top; top < stale_bottom; top += STRIP_ROWS)
-    fetch_rows(top, stale_bottom - top < STRIP_ROWS ? stale_bottom - top : STRIP_ROWS);
+  bool changed = false;
+  int end = (stale_bottom + STRIP_ROWS - 1) / STRIP_ROWS;
+  for (int first = stale_top / STRIP_ROWS; first < end; first += FETCHED_STRIPS)
+    changed |= fetch_strips(first, end - first < FETCHED_STRIPS ? end - first : FETCHED_STRIPS);
   stale_top = height, stale_bottom = 0;
-  append_thumbnail(&call->output);
-  append_png(&call->output);
+  /* A new session on a recycled container starts with no picture. */
+  if (changed || cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(call->request, "whole"))) append_picture(&call->output);
 }
 
-static void *property(Window window, const char *name, unsigned long *count) {
+static void *property(Window window, const char *name, int wanted_format, unsigned long *count) {
   Atom type;
-  int format;
+  int format = 0;
   unsigned long rest;
   unsigned char *value = NULL;
   *count = 0;
   XGetWindowProperty(display, window, XInternAtom(display, name, False), 0, 4096, False, AnyPropertyType,
                      &type, &format, count, &rest, &value);
+  if (format != wanted_format) *count = 0;
   return value;
 }
 
 void op_windows(Call *call) {
   cJSON *titles = cJSON_AddArrayToObject(call->reply, "titles");
   unsigned long count, length;
-  Window *windows = property(DefaultRootWindow(display), "_NET_CLIENT_LIST", &count);
+  Window *windows = property(DefaultRootWindow(display), "_NET_CLIENT_LIST", 32, &count);
   for (unsigned long i = 0; i < count; i++) {
-    char *title = property(windows[i], "_NET_WM_NAME", &length);
+    char *title = property(windows[i], "_NET_WM_NAME", 8, &length);
     if (title) cJSON_AddItemToArray(titles, cJSON_CreateString(title));
     XFree(title);
   }

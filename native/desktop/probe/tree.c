@@ -270,6 +270,15 @@ static bool open_tree(void) {
   return connection != NULL;
 }
 
+/* Whether any process runs, or waits for a processor, or has an answer on its way. */
+static bool has_work(void) {
+  Activity first = look(0);
+  pause_ms(10);
+  dbus_connection_read_write(connection, 0);
+  return first.running || look(0).running ||
+         dbus_connection_get_dispatch_status(connection) == DBUS_DISPATCH_DATA_REMAINS;
+}
+
 /* A hung application or a dead bus gives a shorter tree, never an error: the agent may have caused it. */
 void op_tree(Call *call) {
   cJSON *list = cJSON_AddArrayToObject(call->reply, "tree");
@@ -282,6 +291,8 @@ void op_tree(Call *call) {
     for (DBusMessage *message; (message = dbus_connection_pop_message(connection)); dbus_message_unref(message))
       take_answer(message);
 
+  if (open_questions > 0 && now_ms() >= deadline)
+    cJSON_AddStringToObject(call->reply, "silent", has_work() ? "busy" : "idle");
   int count = 0;
   list_nodes(list, nodes, -1, 0, &count);
   for (Node *node = nodes; node < nodes + node_count; node++)
