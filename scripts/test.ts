@@ -19,6 +19,7 @@ const GUEST_SCRIPTS = ['../osworld/check.py', '../osworld/evaluate.py'];
 const LAYER_SCRIPTS = [
   '../layers/chromium/root/usr/local/bin/proofdesk-browser',
   '../layers/osworld-server/root/usr/local/bin/osworld-tree',
+  '../layers/peer-osworld/root/usr/local/bin/proofdesk-peer',
 ];
 const RUFF = ['--config=pyproject.toml', '.', '../osworld', ...LAYER_SCRIPTS];
 const RUNTIMES = ['.', 'renderer', 'electron', 'scripts', 'e2e'];

@@ -1,5 +1,6 @@
 import type { JobContext } from '../model/job.ts';
 import type { Services } from '../rollout/services.ts';
+import type { SetupContext } from '../setup/context.ts';
 import type { Site } from '../train/sites/site.ts';
 
 /** A higher ratio is always better for Proofdesk. */
@@ -16,5 +17,5 @@ export interface BenchResult {
 export type Benchmark = (
   services: Services,
   job: JobContext,
-  options: { seed: string; site: () => Promise<Site> },
+  options: { seed: string; setup: SetupContext; site: () => Promise<Site> },
 ) => Promise<BenchResult>;

@@ -1,37 +1,25 @@
 import { replayEpisode } from '../audit/regrade-replay.ts';
 import { regrade } from '../audit/regrade.ts';
-import { readDesktopState } from '../generate/desktop-state.ts';
-import { draftTask } from '../generate/draft.ts';
 import type { Episode } from '../model/episode.ts';
 import { UserError } from '../model/errors.ts';
 import type { JobContext } from '../model/job.ts';
 import { tally } from '../model/outcome.ts';
 import type { Task } from '../model/task.ts';
-import { packs } from '../packs/index.ts';
 import { referenceAgent } from '../policy/reference.ts';
 import { forEachDesktop } from '../rollout/batch.ts';
 import { runEpisode } from '../rollout/episode.ts';
 import type { Services } from '../rollout/services.ts';
 import { Workspace } from '../store/workspace.ts';
 import type { Benchmark } from './benchmark.ts';
+import { timed } from './figures.ts';
+import { draftTasks } from './tasks.ts';
 
 const TASKS_PER_FAMILY = 2;
 
 /** Seconds to regrade real episodes under repaired verifiers, against seconds to replay them on the whole pool. */
 export const benchRegrade: Benchmark = async (services, job, { seed }) => {
   const { workspace, pool } = services;
-  const context = {
-    variety: 'full',
-    documents: [],
-    desktop: await readDesktopState(pool, job.signal),
-  } as const;
-  const tasks = packs
-    .flatMap(({ families }) => families)
-    .flatMap((family) =>
-      Array.from({ length: TASKS_PER_FAMILY }, (_, index) =>
-        draftTask(family, `${seed}/${family.name}/${index}`, context),
-      ),
-    );
+  const tasks = await draftTasks(services, job, { seed, perFamily: TASKS_PER_FAMILY });
   const episodes = await play(services, job, tasks.map(tooLenient));
   for (const task of tasks) workspace.tasks.add({ ...task, version: 2 });
 
@@ -62,7 +50,7 @@ export const benchRegrade: Benchmark = async (services, job, { seed }) => {
   }
   const { pass, fail } = tally(episodes.map(({ id }) => statusOf(id)));
   const { changed } = regraded.value;
-  const [ours, baseline] = [regraded.seconds, replayed.seconds];
+  const [ours, baseline] = [regraded.ms / 1000, replayed.ms / 1000];
   return {
     ours,
     baseline,
@@ -125,10 +113,4 @@ async function onEveryDesktop<T>(
     job.progress({ stage, done: episodes.length, total: items.length });
   });
   return episodes;
-}
-
-async function timed<T>(work: () => Promise<T>): Promise<{ value: T; seconds: number }> {
-  const began = performance.now();
-  const value = await work();
-  return { value, seconds: (performance.now() - began) / 1000 };
 }

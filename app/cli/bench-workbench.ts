@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type Browser, chromium } from 'playwright';
 import type { BenchResult } from '../bench/benchmark.ts';
 import { fillWithCopies } from '../bench/crowd.ts';
+import { median } from '../bench/figures.ts';
 import { stopwatchOn, type Timing } from '../bench/stopwatch.ts';
 import { originOf, signInUrl } from '../engine/address.ts';
 import type { JobContext } from '../model/job.ts';
@@ -70,8 +71,7 @@ async function tourOf(
 }
 
 function medianOf(timings: Timing[] = [], part: keyof Timing): number {
-  const sorted = timings.map((timing) => timing[part]).sort((a, b) => a - b);
-  return sorted[Math.floor(sorted.length / 2)] ?? Number.NaN;
+  return median(timings.map((timing) => timing[part]));
 }
 
 /** Drives the workbench in Chromium, on a small and a large workspace in turns. The worst act is the result. */

@@ -14,7 +14,15 @@ import { ProgressDisplay } from './progress.ts';
 
 type Name = (typeof BENCHMARKS)[number];
 
-const LOADERS: Record<Exclude<Name, 'segments' | 'workbench'>, () => Promise<Benchmark>> = {
+const LOADERS: Record<Exclude<Name, 'density' | 'segments' | 'workbench'>, () => Promise<Benchmark>> = {
+  step: async () => (await import('../bench/desktops/step.ts')).benchStep,
+  'settled-step': async () => (await import('../bench/desktops/settled-step.ts')).benchSettledStep,
+  tree: async () => (await import('../bench/desktops/tree.ts')).benchTree,
+  lease: async () => (await import('../bench/desktops/lease.ts')).benchLease,
+  episodes: async () => (await import('../bench/desktops/episodes.ts')).benchEpisodes,
+  storage: async () => (await import('../bench/desktops/storage.ts')).benchStorage,
+  memory: async () => (await import('../bench/memory.ts')).benchMemory,
+  scale: async () => (await import('../bench/scale.ts')).benchScale,
   proof: async () => (await import('../bench/proof.ts')).benchProof,
   frontier: async () => (await import('../bench/frontier/frontier.ts')).benchFrontier,
   regrade: async () => (await import('../bench/regrade.ts')).benchRegrade,
@@ -39,13 +47,17 @@ async function measure(invocation: Invocation, name: Name, options: SegmentsOpti
     progress: (progress) => display.show({ status: 'running', progress, warnings: [] }),
     warn: note,
   };
-  // This one is a client of the engine, and needs no desktop.
+  // These two are clients of an engine.
+  if (name === 'density') {
+    const { benchDensity } = await import('./bench-density.ts');
+    return await benchDensity(invocation, job, { ...options, dir: folder.path });
+  }
   if (name === 'workbench') {
     const { benchWorkbench } = await import('./bench-workbench.ts');
     return await benchWorkbench(invocation, job, { ...options, dir: folder.path });
   }
   const setup = defaultSetupContext({ yes, signal });
-  // Nor does this one, which has only a trainer.
+  // This one has only a trainer.
   if (name === 'segments') {
     const { benchSegments } = await import('../bench/segments/segments.ts');
     return await benchSegments(setup, job, { ...options, dir: folder.path });
@@ -55,6 +67,7 @@ async function measure(invocation: Invocation, name: Name, options: SegmentsOpti
   await using resources = new Resources(workspace, job, (question) => setup.consent(question));
   return await benchmark(await resources.services(), job, {
     ...options,
+    setup,
     site: () => resources.site(undefined, { vision: false }),
   });
 }

@@ -21,13 +21,25 @@ import { addReview } from './commands/review.ts';
 import { addRollout } from './commands/rollout.ts';
 import { addSettings } from './commands/settings.ts';
 import { addLoop, addTrain } from './commands/train.ts';
+import { addUpkeep } from './commands/upkeep.ts';
 import type { Invocation } from './invocation.ts';
 import type { ServeFlags } from './serve.ts';
 
 // Each command imports its own code when it runs, so that --help and usage errors are instant.
 
 /** These work on the machine itself, and so have no meaning for a remote engine. */
-const LOCAL_COMMANDS = ['serve', 'desktop', 'stop', 'doctor', 'bench', 'key', 'apps'];
+const LOCAL_COMMANDS = [
+  'serve',
+  'desktop',
+  'stop',
+  'doctor',
+  'bench',
+  'key',
+  'apps',
+  'backup',
+  'restore',
+  'gc',
+];
 
 export function buildProgram(signal: AbortSignal): Command {
   const program = new Command('proofdesk')
@@ -99,6 +111,7 @@ export function buildProgram(signal: AbortSignal): Command {
     addDesktop,
     addBench,
     addApps,
+    addUpkeep,
   ])
     add(program, kit);
 

@@ -24,6 +24,7 @@ export class Engine implements AsyncDisposable {
   readonly liveEpisodes: LiveEpisodes;
   readonly #lock: Disposable;
   readonly #setup: SetupContext;
+  readonly #shown = new Set<DesktopPool>();
   #resources: Resources | undefined;
 
   private constructor(workspace: Workspace, lock: Disposable, setup: SetupContext) {
@@ -74,6 +75,12 @@ export class Engine implements AsyncDisposable {
     return desktops;
   }
 
+  /** Puts the desktops of a pool that belongs to no job on the wall. */
+  show(pool: DesktopPool): Disposable {
+    this.#shown.add(pool);
+    return { [Symbol.dispose]: () => void this.#shown.delete(pool) };
+  }
+
   async openScreen(desktop: string): Promise<Duplex> {
     const pool = this.#pools().find((one) => one.live().some(({ id }) => id === desktop));
     return required(pool, `live desktop ${desktop}`).openScreen(desktop);
@@ -87,7 +94,7 @@ export class Engine implements AsyncDisposable {
   }
 
   #pools(): DesktopPool[] {
-    return [this.#resources?.pool, this.authoring.pool].filter((pool) => pool !== undefined);
+    return [this.#resources?.pool, this.authoring.pool, ...this.#shown].filter((pool) => pool !== undefined);
   }
 
   async #work(job: Job, context: JobContext): Promise<JobResult> {

@@ -3,7 +3,22 @@ import type { SegmentsOptions } from '../../bench/segments/segments.ts';
 import { modelOrFolder, wholeNumber } from '../arguments.ts';
 import type { Kit } from './kit.ts';
 
-export const BENCHMARKS = ['frontier', 'proof', 'regrade', 'segments', 'workbench'] as const;
+export const BENCHMARKS = [
+  'step',
+  'settled-step',
+  'tree',
+  'lease',
+  'episodes',
+  'density',
+  'storage',
+  'memory',
+  'scale',
+  'frontier',
+  'proof',
+  'regrade',
+  'segments',
+  'workbench',
+] as const;
 
 export function addBench(program: Command, { invocation }: Kit): void {
   program
