@@ -9,7 +9,7 @@ const LAYERS = [
   ['rollout'],
   ['generate', 'train', 'audit', 'interop'],
   ['engine', 'bench'],
-  ['server', 'cli'],
+  ['server', 'cli', 'library'],
 ];
 
 const INTERFACE_PACKAGES = /^(electron|react|react-dom|@xyflow\/[^/]+|@novnc\/[^/]+)(\/|$)/;
@@ -34,7 +34,6 @@ function faultOf({ file, target, typesOnly }: Import): string | undefined {
   if (/\.test\.tsx?$/.test(file) || file.startsWith('app/testing/')) return undefined;
 
   const [targetRoot, targetFolder = ''] = target.path.split('/');
-  if (target.path === 'package.json') return undefined;
   if (root === 'app')
     return targetRoot === 'app' ? layerFault(folder, targetFolder) : 'app/ imports nothing outside itself.';
   if (targetRoot === root || (targetRoot === 'app' && typesOnly)) return undefined;

@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { launch } from './launcher/launch.js';
+import { IS_CHECKOUT, launch } from './launcher/launch.js';
 
-process.exitCode = await launch('app/cli/main.ts', process.argv.slice(2));
+process.exitCode = await launch(IS_CHECKOUT ? 'app/cli/main.ts' : 'lib/cli/main.js', process.argv.slice(2));

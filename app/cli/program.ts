@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import envPaths from 'env-paths';
-import manifest from '../../package.json' with { type: 'json' };
 import { UserError } from '../model/errors.ts';
 import type { JobRequest } from '../model/job-request.ts';
+import { manifest } from '../setup/manifest.ts';
 import * as parse from './arguments.ts';
 import { addApps } from './commands/apps.ts';
 import { addBench } from './commands/bench.ts';

@@ -6,7 +6,7 @@ import type Dockerode from 'dockerode';
 import { messageOf } from '../model/errors.ts';
 import { BrokenDesktopError, DesktopLostError } from './errors.ts';
 import { execute, type ExecuteLimits, type Execution } from './execute.ts';
-import { findOrphans, ownerLabels } from './orphans.ts';
+import { claimContainer, findOrphans } from './orphans.ts';
 import { Probe } from './probe.ts';
 
 const MEBIBYTE = 1024 * 1024;
@@ -66,11 +66,12 @@ export class Container {
   static async start(docker: Dockerode, image: string, gone?: AbortSignal): Promise<Container> {
     let container: Dockerode.Container | undefined;
     let probe: Probe | undefined;
+    const claim = claimContainer();
     try {
       container = await docker.createContainer({
         Image: image,
         Hostname: 'desktop',
-        Labels: ownerLabels(),
+        Labels: claim.labels,
         OpenStdin: true,
         StdinOnce: true,
         AttachStdin: true,
@@ -78,6 +79,7 @@ export class Container {
         HostConfig: SEALED,
       });
       const stream = endedBy(gone, await attach(container));
+      stream.once('close', claim[Symbol.dispose]);
       probe = new Probe(stream, outputOf(container, stream));
       await container.start();
       const screen = await container.exec({ Cmd: ['proofdesk-screen'], User: SCREEN_USER });
@@ -86,6 +88,7 @@ export class Container {
       return new Container(docker, container, probe, gone);
     } catch (error) {
       probe?.lose('it did not start');
+      claim[Symbol.dispose]();
       if (container) await removeContainer(container);
       throw new DesktopLostError(`A desktop did not start: ${messageOf(error)}`, { cause: error });
     }

@@ -5,6 +5,7 @@ import { UserError } from '../model/errors.ts';
 import type { LiveDesktop } from '../model/live.ts';
 import { type Container, removeAbandoned } from './container.ts';
 import type { Desktop } from './desktop.ts';
+import { untilEngineAnswers } from './engine-wait.ts';
 import { DesktopLostError, HostLostError } from './errors.ts';
 import type { ExecuteLimits, Execution } from './execute.ts';
 import { type ExpectedLease, ExpectedLeases } from './expected.ts';
@@ -74,6 +75,8 @@ export class DesktopPool implements AsyncDisposable {
   readonly image: string;
   readonly #layers: LayerImages | undefined;
   readonly #members: Member[];
+  /** The one engine, where no host is watched. */
+  readonly #docker: Dockerode | undefined;
   readonly #patienceMs: number = 0;
   readonly #turn = new Places(1);
   readonly #events = new EventEmitter<{ change: [] }>();
@@ -89,6 +92,7 @@ export class DesktopPool implements AsyncDisposable {
     this.image = options.image;
     this.#layers = options.layers;
     if ('docker' in options) {
+      this.#docker = options.docker;
       const desktops = new HostDesktops({ ...options, size: options.size ?? 1 });
       this.#members = [{ desktops: () => desktops, leases: 0 }];
       return;
@@ -147,7 +151,9 @@ export class DesktopPool implements AsyncDisposable {
       } catch (error) {
         await host?.noteFailedStart(place.desktops, error);
         this.#leave(place);
-        if (!host || this.#closed || attempt > FAILED_STARTS * this.#members.length) throw error;
+        const mayPass = host !== undefined || error instanceof DesktopLostError;
+        if (!mayPass || this.#closed || attempt > FAILED_STARTS * this.#members.length) throw error;
+        if (this.#docker) await untilEngineAnswers(this.#docker, signal);
       }
     }
   }
@@ -189,6 +195,8 @@ export class DesktopPool implements AsyncDisposable {
     this.#closed = true;
     this.#events.emit('change');
     await Promise.all(this.#members.map(async (member) => (member.host ?? member.desktops())?.close()));
+    // A container engine that was away could not be told to remove those that it had then.
+    if (this.#docker) await removeAbandoned(this.#docker).catch(() => {});
   }
 
   [Symbol.asyncDispose](): Promise<void> {

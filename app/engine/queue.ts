@@ -1,4 +1,4 @@
-import { messageOf, UserError } from '../model/errors.ts';
+import { isDiskFull, messageOf, UserError } from '../model/errors.ts';
 import type { Job } from '../model/job-record.ts';
 import type { JobRequest } from '../model/job-request.ts';
 import type { JobContext, Progress } from '../model/job.ts';
@@ -143,8 +143,11 @@ export class JobQueue {
         this.#halt(id, running.stoppedAs);
         return;
       }
-      if (!(error instanceof UserError)) console.error(error);
-      this.#jobs.update(id, { status: 'failed', error: messageOf(error), finishedAt: now() });
+      if (!(error instanceof UserError || isDiskFull(error))) console.error(error);
+      const cause = isDiskFull(error)
+        ? `The disk is full. Make room, and resume the job. (${messageOf(error)})`
+        : messageOf(error);
+      this.#jobs.update(id, { status: 'failed', error: cause, finishedAt: now() });
     }
   }
 

@@ -9,6 +9,8 @@ export class InexpressibleError extends UserError {
 }
 
 export function messageOf(error: unknown): string {
+  // Cleaning up after an error failed too, most likely for the same reason.
+  if (error instanceof SuppressedError) return messageOf(error.suppressed);
   return error instanceof Error ? error.message : String(error);
 }
 
@@ -20,4 +22,14 @@ export function messageOfFetch(error: unknown): string {
 /** For a schema's `error` option: plainer words for a field that is left out. */
 export function sayMissing({ input }: { input?: unknown }): string | undefined {
   return input === undefined ? 'A value is missing' : undefined;
+}
+
+/** Whether an error, or one that led to it, says that there is no room to write. */
+export function isDiskFull(error: unknown): boolean {
+  if (error instanceof SuppressedError) return isDiskFull(error.error) || isDiskFull(error.suppressed);
+  if (!(error instanceof Error)) return false;
+  const code = 'code' in error ? String(error.code) : '';
+  return (
+    ['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE'].includes(code) || isDiskFull(error.cause)
+  );
 }

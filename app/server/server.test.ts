@@ -25,8 +25,8 @@ async function start(dir = temporaryFolder()) {
   const origin = originOf(address);
 
   /** `fetch` would not send a Host of our choosing. */
-  async function status(path: string, headers: Record<string, string> = {}) {
-    const [response] = (await once(get(origin + path, { headers }), 'response')) as [IncomingMessage];
+  async function status(path: string, headers: Record<string, string> = {}, method = 'GET') {
+    const [response] = (await once(get(origin + path, { headers, method }), 'response')) as [IncomingMessage];
     return response.resume().statusCode;
   }
   const bearer = { authorization: `Bearer ${address.token}` };
@@ -85,6 +85,43 @@ test('a screen needs the token, our own origin and a live desktop', async () => 
   expect(await refusal({})).toContain('401');
   expect(await refusal({ ...bearer, origin: 'http://localhost.example' })).toContain('403');
   expect(await refusal(bearer)).toContain('404');
+});
+
+test('every route and socket refuses a missing token, a foreign Origin and a foreign Host, at any port', async () => {
+  const { status, bearer, address } = await start();
+  // oxlint-disable-next-line no-underscore-dangle -- tRPC lists its routes nowhere else.
+  const routes = Object.keys(appRouter._def.procedures).map((path) => `/api/${path}`);
+  const others = [
+    `/blobs/${'0'.repeat(64)}`,
+    '/blobs/checkpoint.tar',
+    '/vnc/gone',
+    '/remote/sample/api/summary',
+    '/remote/sample/vnc/gone',
+  ];
+  const upgrade = { connection: 'upgrade', upgrade: 'websocket' };
+  const attempts = [
+    [{}, 401],
+    [{ authorization: `Bearer ${address.token.slice(1)}` }, 401],
+    [{ ...bearer, origin: 'http://localhost.example' }, 403],
+    [{ ...bearer, origin: 'null' }, 403],
+    [{ ...bearer, host: `localhost.example:${address.port}` }, 403],
+  ] as const;
+  const answered = [];
+  for (const path of [...routes, ...others])
+    for (const [headers, refusal] of attempts)
+      for (const [method, more] of [
+        ['GET', {}],
+        ['POST', {}],
+        ['GET', upgrade],
+      ] as const)
+        if ((await status(path, { ...headers, ...more }, method)) !== refusal)
+          answered.push([method, path, headers, more]);
+  expect(routes.length).toBeGreaterThan(100);
+  expect(answered).toEqual([]);
+  // As through an SSH tunnel.
+  expect(await status('/api/summary', { ...bearer, host: 'localhost:1', origin: 'http://localhost:1' })).toBe(
+    200,
+  );
 });
 
 test('a body past the limit is refused', async () => {

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { messageOf, UserError } from '../model/errors.ts';
 import type { SetupContext } from './context.ts';
-import { PROJECT } from './folders.js';
 import { findProgram, runProgram } from './programs.js';
 import { installPackages } from './system.ts';
 
@@ -27,7 +26,7 @@ export async function ensureChromium(setup: SetupContext): Promise<string> {
   }
 
   setup.say("Downloading Playwright's Chromium.");
-  const cli = join(PROJECT, 'node_modules', 'playwright', 'cli.js');
+  const cli = fileURLToPath(new URL('cli.js', import.meta.resolve('playwright/package.json')));
   try {
     await runProgram(setup, [process.execPath, cli, 'install', '--no-shell', 'chromium']);
     return playwrights;

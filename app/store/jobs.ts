@@ -1,10 +1,16 @@
+import { isDiskFull } from '../model/errors.ts';
 import type { Job } from '../model/job-record.ts';
 import type { JobRequest } from '../model/job-request.ts';
 import { required } from './missing.ts';
 import { newId, now, type Page, type PageRequest, type Sql } from './sql.ts';
 
+const RETRY_MS = 1000;
+
 export class Jobs {
   readonly #sql: Sql;
+  /** Changes that found the disk full. They are shown at once, and stored when there is room. */
+  readonly #unsaved = new Map<string, Job>();
+  #retry: NodeJS.Timeout | undefined;
 
   constructor(sql: Sql) {
     this.#sql = sql;
@@ -35,12 +41,15 @@ export class Jobs {
   }
 
   get(id: string): Job {
-    return required(this.#sql.bodies<Job>('SELECT body FROM jobs WHERE id = ?', id)[0], `job ${id}`);
+    return (
+      this.#unsaved.get(id) ??
+      required(this.#sql.bodies<Job>('SELECT body FROM jobs WHERE id = ?', id)[0], `job ${id}`)
+    );
   }
 
   update(id: string, changes: Partial<Omit<Job, 'id' | 'kind' | 'request' | 'createdAt'>>): Job {
     const job = { ...this.get(id), ...changes };
-    this.#sql.run('UPDATE jobs SET status = ?, body = ? WHERE id = ?', job.status, JSON.stringify(job), id);
+    this.#save(job);
     this.#sql.changed('jobs');
     if (job.run !== null && (changes.status ?? changes.run)) this.#sql.changed('runs');
     return job;
@@ -56,10 +65,9 @@ export class Jobs {
   }
 
   succeed(id: string, result: unknown): void {
-    this.#sql.transaction(() => {
-      this.#sql.run('INSERT INTO job_results (job, body) VALUES (?, ?)', id, JSON.stringify(result));
-      this.update(id, { status: 'succeeded', finishedAt: now() });
-    });
+    // A job that is cut off between these two is resumed, and stores its result again.
+    this.#sql.run('INSERT OR REPLACE INTO job_results (job, body) VALUES (?, ?)', id, JSON.stringify(result));
+    this.update(id, { status: 'succeeded', finishedAt: now() });
   }
 
   result(id: string): unknown {
@@ -71,12 +79,21 @@ export class Jobs {
 
   /** Oldest first. */
   withStatus(status: Job['status']): Job[] {
-    return this.#sql.bodies('SELECT body FROM jobs WHERE status = ? ORDER BY seq', status);
+    const changed = JSON.stringify([...this.#unsaved.keys()]);
+    return this.#current(
+      this.#sql.bodies(
+        'SELECT body FROM jobs WHERE status = ? OR id IN (SELECT value FROM json_each(?)) ORDER BY seq',
+        status,
+        changed,
+      ),
+    ).filter((job) => job.status === status);
   }
 
   /** The jobs that have worked on a run, oldest first. */
   ofRun(run: string): Job[] {
-    return this.#sql.bodies(`SELECT body FROM jobs WHERE body ->> '$.run' = ? ORDER BY seq`, run);
+    return this.#current(
+      this.#sql.bodies(`SELECT body FROM jobs WHERE body ->> '$.run' = ? ORDER BY seq`, run),
+    );
   }
 
   list(request: PageRequest = {}, kind?: Job['kind']): Page<Job> {
@@ -86,6 +103,35 @@ export class Jobs {
       [[`body ->> '$.kind' = ?`, kind]],
       request,
     );
-    return { items: items.map(({ body }) => JSON.parse(body) as Job), next };
+    return { items: this.#current(items.map(({ body }) => JSON.parse(body) as Job)), next };
+  }
+
+  /** Tries once more to store what found the disk full. A job whose end is never stored counts as interrupted. */
+  close(): void {
+    for (const job of this.#unsaved.values()) this.#save(job);
+    clearTimeout(this.#retry);
+  }
+
+  #current(stored: Job[]): Job[] {
+    return stored.map((job) => this.#unsaved.get(job.id) ?? job);
+  }
+
+  #save(job: Job): void {
+    try {
+      this.#sql.run(
+        'UPDATE jobs SET status = ?, body = ? WHERE id = ?',
+        job.status,
+        JSON.stringify(job),
+        job.id,
+      );
+      this.#unsaved.delete(job.id);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      this.#unsaved.set(job.id, job);
+      this.#retry ??= setTimeout(() => {
+        this.#retry = undefined;
+        for (const unsaved of this.#unsaved.values()) this.#save(unsaved);
+      }, RETRY_MS).unref();
+    }
   }
 }

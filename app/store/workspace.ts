@@ -104,6 +104,7 @@ export class Workspace implements Disposable {
   }
 
   close(): void {
+    this.jobs.close();
     this.#db.close();
   }
 

@@ -1,12 +1,16 @@
 // The launcher runs on Node 20 before any package is installed, so it is plain JavaScript.
+import { existsSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { PROJECT } from '../../app/setup/folders.js';
 import { exitStatusOf, startChild, watchForStop } from './child.js';
 import { ensureNode } from './node.js';
 import { ensurePackages } from './packages.js';
 
+/** An installed package has no lockfile. It is built already, and npm has installed what it needs. */
+export const IS_CHECKOUT = existsSync(join(PROJECT, 'package-lock.json'));
+
 /**
- * Sets up Node and the packages, runs a TypeScript file of the project, and returns its exit status.
+ * Sets up Node and the packages, runs a file of the project, and returns its exit status.
  * @param {string} script
  * @param {string[]} args
  */
@@ -17,7 +21,7 @@ export async function launch(script, args) {
     const node = await ensureNode(reporter);
     // Tools that start with `#!/usr/bin/env node` must find the same Node.
     process.env.PATH = [dirname(node.path), process.env.PATH].join(delimiter);
-    await ensurePackages(reporter, node, PROJECT);
+    if (IS_CHECKOUT) await ensurePackages(reporter, node, PROJECT);
     stop.signal.throwIfAborted();
     return await startChild([node.path, join(PROJECT, script), ...args], { cwd: usersFolder() }).status;
   } catch (error) {

@@ -4,6 +4,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cacheFolder } from '../../app/setup/folders.js';
 import { withLock } from '../../app/setup/lock.js';
+import { npmCommand } from '../../app/setup/npm.js';
 import { runProgram } from '../../app/setup/programs.js';
 
 /** @typedef {import('./node.js').NodeProgram} NodeProgram */
@@ -30,14 +31,9 @@ export async function ensurePackages(reporter, node, project) {
     if (isCurrent()) return;
     reporter.say('Installing packages with npm ci.');
     await rm(stamp, { force: true });
-    // Every native module that is used ships its binary. The install scripts only fetch CUDA files and
-    // compile optional speed-ups for SSH.
-    const flags = ['--ignore-scripts', '--include=dev', '--include=optional', '--loglevel=http'];
     try {
-      await runProgram(reporter, [...npmOf(node), 'ci', ...flags], {
-        cwd: project,
-        env: { ONNXRUNTIME_NODE_INSTALL: 'skip' },
-      });
+      const command = npmCommand(node.path, project, ['ci', '--include=dev', '--include=optional']);
+      await runProgram(reporter, command, { cwd: project });
     } catch (error) {
       const detail = error instanceof Error ? error.message : String(error);
       throw new Error(`The packages could not be installed: ${detail}\nMend that, and try again.`, {
@@ -73,12 +69,4 @@ function readLockfile(path) {
   /** @type {Lockfile} */
   const lockfile = JSON.parse(readFileSync(path, 'utf8'));
   return lockfile.packages;
-}
-
-/** @param {NodeProgram} node @returns {[string, ...string[]]} */
-function npmOf(node) {
-  const script = ['../lib', '.']
-    .map((folder) => join(dirname(node.path), folder, 'node_modules/npm/bin/npm-cli.js'))
-    .find((path) => existsSync(path));
-  return script ? [node.path, script] : ['npm'];
 }

@@ -7,9 +7,9 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
-import manifest from '../../../package.json' with { type: 'json' };
 import { type Invocation, note } from '../invocation.ts';
 import { untilAborted } from '../signals.ts';
+import { manifest } from '../../setup/manifest.ts';
 import { callTool } from './call.ts';
 import { desktopTools } from './desktop-tools.ts';
 import { Drafts } from './drafts.ts';

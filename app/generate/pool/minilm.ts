@@ -2,16 +2,14 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Tokenizer } from '@huggingface/tokenizers';
-import { InferenceSession, Tensor } from 'onnxruntime-node';
 import type { Embedder } from './embedder.ts';
 import { normalised } from './vectors.ts';
+import { loadOnnx } from '../../setup/onnx.ts';
 
 /** The length that the model was made for. */
 const MAX_TOKENS = 256;
 const WEIGHTS = ['onnx/model_quantized.onnx', 'onnx/model.onnx', 'model_quantized.onnx', 'model.onnx'];
 const THRESHOLDS = { sameValues: 0.5, oneMoreValue: 0.7, wordingAlone: 0.83, variant: 0.8 };
-
-const tensorOf = (values: number[]) => new Tensor(BigInt64Array.from(values, BigInt), [1, values.length]);
 
 /** Loads all-MiniLM-L6-v2 from a folder that is laid out as on the model hub. */
 export async function loadMiniLm(folder: string): Promise<Embedder> {
@@ -19,6 +17,8 @@ export async function loadMiniLm(folder: string): Promise<Embedder> {
   if (!weights) throw new Error(`It has none of ${WEIGHTS.join(', ')}.`);
   const json = async (file: string) => JSON.parse(await readFile(join(folder, file), 'utf8')) as object;
   const tokenizer = new Tokenizer(await json('tokenizer.json'), await json('tokenizer_config.json'));
+  const { InferenceSession, Tensor } = await loadOnnx();
+  const tensorOf = (values: number[]) => new Tensor(BigInt64Array.from(values, BigInt), [1, values.length]);
   const session = await InferenceSession.create(weights, { intraOpNumThreads: 1, interOpNumThreads: 1 });
 
   // One text at a time: quantisation is scaled to a batch, so a text's vector would depend on its neighbours.

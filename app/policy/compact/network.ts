@@ -1,6 +1,7 @@
-import { InferenceSession, Tensor as OnnxTensor } from 'onnxruntime-node';
+import type { InferenceSession, Tensor as OnnxTensor } from 'onnxruntime-node';
 import { messageOf, UserError } from '../../model/errors.ts';
 import type { Inputs } from './encode.ts';
+import { loadOnnx } from '../../setup/onnx.ts';
 import type { Tensor } from './tensor.ts';
 import { checkEncoding } from './vocabulary.ts';
 
@@ -23,7 +24,9 @@ export class Network {
       interOpNumThreads: 1,
       graphOptimizationLevel: 'disabled',
     } as const;
-    const session = await InferenceSession.create(onnx, options).catch((error: unknown) => {
+    const session = await (
+      await loadOnnx()
+    ).InferenceSession.create(onnx, options).catch((error: unknown) => {
       throw new UserError(`The policy is not a readable ONNX model: ${messageOf(error)}`);
     });
     try {
@@ -39,11 +42,12 @@ export class Network {
 
   /** One log-probability for each entry of `listChoices`. */
   async logProbabilities(inputs: Inputs, temperature: number): Promise<Float32Array> {
+    const onnx = await loadOnnx();
     const feeds: Record<string, OnnxTensor> = {
-      temperature: new OnnxTensor(Float32Array.of(temperature), [1]),
+      temperature: new onnx.Tensor(Float32Array.of(temperature), [1]),
     };
     for (const [name, { data, shape }] of Object.entries<Tensor>({ ...inputs })) {
-      feeds[name] = new OnnxTensor(data, [1, ...shape]);
+      feeds[name] = new onnx.Tensor(data, [1, ...shape]);
     }
     const run = this.#session.run(feeds);
     this.#running.add(run);

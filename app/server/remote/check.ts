@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
-import manifest from '../../../package.json' with { type: 'json' };
 import { type ConnectionTest, failedTest } from '../../model/connection.ts';
+import { manifest } from '../../setup/manifest.ts';
 import { mediaTypeOf, refusalOf, requestTo, type Target, unreachable } from './request.ts';
 
 const PATIENCE_MS = 15_000;

@@ -1,7 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { hostname } from 'node:os';
 import { z } from 'zod';
-import manifest from '../../../package.json' with { type: 'json' };
 import type { Engine } from '../../engine/engine.ts';
 import { chooseHosts, findEntry, putEntry, removeEntry } from '../../engine/settings.ts';
 import { modelName, parseModelName } from '../../model/chat.ts';
@@ -24,6 +23,7 @@ import { checkKey, systemKeychain } from '../../policy/chat/keys.ts';
 import { changeSettings, readSettings, setSettingsAside, settingsFile } from '../../setup/settings.ts';
 import { testRemote } from '../remote/check.ts';
 import { procedure, router } from '../trpc.ts';
+import { manifest } from '../../setup/manifest.ts';
 import { parts } from './settings-parts.ts';
 
 const ANSWER_MS = 50;

@@ -1,3 +1,4 @@
+import { extname } from 'node:path';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 
 /** Operations are counted, so that a verdict does not depend on the machine. The time only stops what cannot be counted. */
@@ -16,7 +17,7 @@ let sandbox: { worker: Worker; port: MessagePort; done: Int32Array } | undefined
 function open() {
   const { port1: port, port2 } = new MessageChannel();
   const done = new Int32Array(new SharedArrayBuffer(4));
-  const worker = new Worker(new URL('./worker.ts', import.meta.url), {
+  const worker = new Worker(new URL(`./worker${extname(import.meta.filename)}`, import.meta.url), {
     workerData: { port: port2, done },
     transferList: [port2],
     execArgv: [],
