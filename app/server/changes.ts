@@ -10,7 +10,7 @@ const INTERVAL_MS = 250;
 /** Says what to fetch again, a few times a second at most. It starts with everything, to cover a lost connection. */
 export async function* changes(
   engine: Engine,
-  signal = new AbortController().signal,
+  signal: AbortSignal = new AbortController().signal,
 ): AsyncGenerator<{ changed: Change[] }> {
   const pending = new Set(EVERYTHING);
   const note = (topic: Topic) => pending.add(topic);
