@@ -89,18 +89,18 @@ test('a task that was proven on another image is proven again before it runs', a
 test('a rollout can be watched, leaves no container after Ctrl+C, and resumes where it was', async () => {
   const dir = workspaceProvenOn(image);
   vi.stubEnv('PROOFDESK_DESKTOPS', '1');
-  const { child, ended, output } = startCli(dir, 'rollout', '--policy', 'reference', '--repeat', '4');
+  const { child, ended, output } = startCli(dir, 'rollout', '--policy', 'reference', '--repeat', '12');
   vi.unstubAllEnvs();
   const address = await vi.waitUntil(() => output.stderr.includes('Watch at') && readAddress(dir), PATIENCE);
   const api = clientOf(address);
 
-  const greeting = await vi.waitFor(async () => {
+  // The desktop may end before its screen is reached.
+  await vi.waitFor(async () => {
     const [desktop] = await api.desktops.live.query();
     const headers = { authorization: `Bearer ${address.token}` };
     const screen = new WebSocket(`ws://127.0.0.1:${address.port}/vnc/${desktop?.id}`, { headers });
-    return String(await once(screen, 'message', { signal: AbortSignal.timeout(5000) }));
+    expect(String(await once(screen, 'message', { signal: AbortSignal.timeout(5000) }))).toMatch(/^RFB 003/);
   }, PATIENCE);
-  expect(greeting).toMatch(/^RFB 003/);
 
   await vi.waitUntil(async () => (await api.summary.query()).episodes > 0, PATIENCE);
   expect(await containersOf(child.pid)).not.toEqual([]);
@@ -110,9 +110,9 @@ test('a rollout can be watched, leaves no container after Ctrl+C, and resumes wh
   expect(await containersOf(child.pid)).toEqual([]);
 
   const [, job = ''] = /cancelled.*jobs resume ([\w-]+)/.exec(stderr) ?? [];
-  expect((await runCli(dir, 'jobs', 'resume', job)).json.episodes).toHaveLength(4);
+  expect((await runCli(dir, 'jobs', 'resume', job)).json.episodes).toHaveLength(12);
   using workspace = Workspace.open(dir);
-  expect(workspace.episodes.count()).toBe(4);
+  expect(workspace.episodes.count()).toBe(12);
 });
 
 test('Ctrl+C while the first desktops are still starting leaves none', async () => {

@@ -131,7 +131,9 @@ export class Proofdesk implements AsyncDisposable {
       else if (progress && told !== (told = JSON.stringify(progress)))
         queueMicrotask(() => onProgress?.(progress));
     }
-    const onChange = (topic: string) => void (topic === 'jobs' && look());
+    function onChange(topic: string): void {
+      if (topic === 'jobs') look();
+    }
     using _cancel = signal && addAbortListener(signal, () => void engine.queue.cancel(id));
     events.on('change', onChange);
     look();

@@ -12,6 +12,7 @@ import type { Duplex } from 'node:stream';
 import { createHTTPHandler } from '@trpc/server/adapters/standalone';
 import sirv from 'sirv';
 import { messageOf, UserError } from '../model/errors.ts';
+import { isPng } from '../model/png.ts';
 import type { Blobs } from '../store/blobs.ts';
 import { MissingError } from '../store/missing.ts';
 import { Access, type Caller, NOT_SIGNED_IN, OWNER_ONLY } from './access.ts';
@@ -23,8 +24,6 @@ import type { Context } from './trpc.ts';
 import { relayScreen } from './vnc.ts';
 
 export const MAX_BODY_BYTES = 40 * 1024 * 1024;
-
-const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 
 const SECURITY_HEADERS = new Map([
   [
@@ -195,9 +194,8 @@ function send(response: ServerResponse, { status, message }: { status: number; m
 function sendBlob(response: ServerResponse, blobs: Blobs, hash: string): void {
   if (!blobs.has(hash)) return send(response, { status: 404, message: 'There is no such blob.' });
   const bytes = blobs.get(hash);
-  const isScreen = bytes.subarray(0, PNG_SIGNATURE.length).equals(PNG_SIGNATURE);
   response.writeHead(200, {
-    'Content-Type': isScreen ? 'image/png' : 'application/octet-stream',
+    'Content-Type': isPng(bytes) ? 'image/png' : 'application/octet-stream',
     'Content-Length': bytes.length,
     'Cache-Control': 'private, max-age=31536000, immutable',
   });

@@ -1,9 +1,9 @@
 import { hash as digestOf } from 'node:crypto';
 import { brotliCompressSync, brotliDecompressSync, constants } from 'node:zlib';
+import { isPng, PNG_SIGNATURE } from '../model/png.ts';
 import { MissingError } from './missing.ts';
 import type { Sql } from './sql.ts';
 
-const PNG_SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1');
 /** A chunk's length, type and checksum. */
 const CHUNK_FRAME_BYTES = 12;
 /** A PNG of very many small chunks would cost more in rows than it saves. */
@@ -12,7 +12,7 @@ const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } };
 
 /** Cuts a PNG between its chunks, and gives nothing for anything else. The pieces always add up to `bytes`. */
 export function piecesOf(bytes: Buffer): Buffer[] | undefined {
-  if (!bytes.subarray(0, PNG_SIGNATURE.length).equals(PNG_SIGNATURE)) return undefined;
+  if (!isPng(bytes)) return undefined;
   const pieces: Buffer[] = [];
   for (let start = 0, at = PNG_SIGNATURE.length; start < bytes.length; start = at) {
     const isLast = at + CHUNK_FRAME_BYTES > bytes.length || pieces.length + 1 === MOST_PIECES;

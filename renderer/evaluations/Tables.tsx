@@ -112,6 +112,7 @@ const ENDINGS: [Selection['which'], (score: Score) => number][] = [
   ['stopped', ({ endings }) => endings.stopped],
   ['gave-up', ({ endings }) => endings.gaveUp],
   ['out-of-steps', ({ endings }) => endings.outOfSteps],
+  ['wrecked', ({ endings }) => endings.wrecked],
   ['parse-errors', ({ parseErrors }) => parseErrors.episodes],
   ['left-out', ({ leftOut }) => leftOut],
 ];

@@ -16,6 +16,7 @@ export const SELECTIONS: Record<Selection['which'], string> = {
   stopped: 'Said it was done',
   'gave-up': 'Gave up',
   'out-of-steps': 'Ran out of steps',
+  wrecked: 'Broke its desktop',
   'parse-errors': 'Had a parse error',
   'left-out': 'Left out',
   won: 'Tasks that A won',

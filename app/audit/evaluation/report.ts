@@ -8,6 +8,7 @@ export const SELECTIONS = {
   stopped: (entry) => isGraded(entry) && entry.ending === 'stopped',
   'gave-up': (entry) => isGraded(entry) && entry.ending === 'gave-up',
   'out-of-steps': (entry) => isGraded(entry) && entry.ending === 'out-of-steps',
+  wrecked: (entry) => isGraded(entry) && entry.ending === 'wrecked',
   'parse-errors': (entry) => isGraded(entry) && entry.parseErrors > 0,
   'left-out': (entry) => entry.leftOut !== null,
 } satisfies Record<string, (entry: Entry) => boolean>;
@@ -64,7 +65,12 @@ function scoreOf(entries: readonly Entry[]) {
     passed: sum(tasks.map(({ passed }) => passed)),
     invalid: count('invalid'),
     leftOut: count('left-out'),
-    endings: { stopped: count('stopped'), gaveUp: count('gave-up'), outOfSteps: count('out-of-steps') },
+    endings: {
+      stopped: count('stopped'),
+      gaveUp: count('gave-up'),
+      outOfSteps: count('out-of-steps'),
+      wrecked: count('wrecked'),
+    },
     steps: sum(graded.map(({ steps }) => steps)),
     parseErrors: { episodes: count('parse-errors'), steps: sum(graded.map((entry) => entry.parseErrors)) },
   };

@@ -102,8 +102,9 @@ function scoreRow(name: string, { tasks, rate, interval, passed, graded, invalid
 }
 
 function describeEndings({ endings, parseErrors, steps, leftOut }: Score): string[] {
+  const wrecked = endings.wrecked > 0 ? `, ${endings.wrecked} broke the desktop` : '';
   return [
-    `  Endings: ${endings.stopped} done, ${endings.gaveUp} gave up, ${endings.outOfSteps} out of steps.`,
+    `  Endings: ${endings.stopped} done, ${endings.gaveUp} gave up, ${endings.outOfSteps} out of steps${wrecked}.`,
     ...(parseErrors.steps > 0
       ? [
           `  Parse errors: ${parseErrors.steps} of ${count(steps, 'step')}, in ${count(parseErrors.episodes, 'episode')}.`,

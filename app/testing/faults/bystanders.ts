@@ -26,7 +26,8 @@ export async function plantBystanders({ docker, image, engine }: Rig) {
         ...(kept.length < planted.length ? ["Someone else's container was removed."] : []),
       ];
     },
-    [Symbol.asyncDispose]: async () =>
-      void (await Promise.allSettled(planted.map((container) => container.remove()))),
+    async [Symbol.asyncDispose](): Promise<void> {
+      await Promise.allSettled(planted.map((container) => container.remove()));
+    },
   };
 }
