@@ -41,18 +41,17 @@ export const benchLease: Benchmark = async (_services, job, { seed, setup }) => 
     return ms + (await timed(() => firstScreen(lease.desktop, task, lease.isSetUp))).ms;
   }
 
-  const rounds = [];
-  for (const [done, task] of tasks.entries()) {
-    job.progress({ stage: 'Timing', done, total: tasks.length });
-    rounds.push({
-      unexpected: await warm(task, false),
-      ours: await warm(task, true),
-      cold: await cold(task),
-    });
+  async function medianOf(stage: string, take: (task: Task) => Promise<number>): Promise<number> {
+    const times = [];
+    for (const [done, task] of tasks.entries()) {
+      job.progress({ stage, done, total: tasks.length });
+      times.push(await take(task));
+    }
+    return median(times);
   }
-  const ours = median(rounds.map((round) => round.ours));
-  const baseline = median(rounds.map((round) => round.cold));
-  const unexpected = median(rounds.map((round) => round.unexpected));
+  const unexpected = await medianOf('Unexpected tasks', (task) => warm(task, false));
+  const ours = await medianOf('Expected tasks', (task) => warm(task, true));
+  const baseline = await medianOf('Cold starts', cold);
   return {
     ours,
     baseline,

@@ -9,6 +9,8 @@
 /* Looks cost processor time, so they grow rarer while a desktop is busy, and are rarest in a wait for a timer. */
 enum { QUICK_LOOK_MS = 1, LOOK_MS = 8, TIMER_LOOK_MS = 32, BUSY_MS_PER_GAP_MS = 16 };
 enum { BUSY_LIMIT_MS = 20000, GRACE_MS = 50 };
+/* LibreOffice brings its toolbars up to date after a chain of timers that draw nothing. Skipping them costs little. */
+enum { QUIET_HORIZONS_SKIPPED = 3 };
 
 /* As of the last time that the desktop had settled. */
 static uint64_t strangers_run_ns;
@@ -27,7 +29,8 @@ bool settle(long horizon_ms, long patience_ms) {
     bool still = !drew && !now.running && !last.running && now.run_ns == last.run_ns;
     if (drew) quiet_ms = 0;
     bool timer = now.must_wait || now.skip_ms > 0;
-    if (still && (!timer || quiet_ms > horizon_ms + GRACE_MS || waited_ms > patience_ms))
+    long quiet_limit_ms = now.must_wait ? horizon_ms + GRACE_MS : QUIET_HORIZONS_SKIPPED * horizon_ms;
+    if (still && (!timer || quiet_ms > quiet_limit_ms || waited_ms > patience_ms))
       return strangers_run_ns = now.strangers_run_ns, true;
     /* Time counts only while nothing waits for the processor, so load cannot end a step early. */
     if (!now.running) quiet_ms += gap_ms, waited_ms += gap_ms, idle_at = now_ms();
