@@ -10,6 +10,8 @@ export function openDatabase(path: string): Database.Database {
   if (existsSync(path)) refuseUnlessOurs(path);
   const db = new Database(path);
   try {
+    // Strips of screens would leave a quarter of smaller pages empty. It changes only a new database.
+    db.pragma('page_size = 16384');
     db.pragma('journal_mode = WAL');
     // In WAL mode this survives any crash of the process, and a power cut loses only the last writes.
     db.pragma('synchronous = NORMAL');

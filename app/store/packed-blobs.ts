@@ -8,7 +8,7 @@ import type { Sql } from './sql.ts';
 const CHUNK_FRAME_BYTES = 12;
 /** A PNG of very many small chunks would cost more in rows than it saves. */
 const MOST_PIECES = 256;
-const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 4 } };
+const QUICK = { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } };
 
 /** Cuts a PNG between its chunks, and gives nothing for anything else. The pieces always add up to `bytes`. */
 export function piecesOf(bytes: Buffer): Buffer[] | undefined {
