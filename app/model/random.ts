@@ -49,4 +49,17 @@ export class Random {
     const index = weights.findIndex((weight) => (rest -= weight) < 0);
     return index >= 0 ? index : weights.findLastIndex((weight) => weight > 0);
   }
+
+  /** Up to `count` different items, each drawn by weight from those that are left. */
+  drawByWeight<T>(items: readonly T[], count: number, weightOf: (item: T) => number): T[] {
+    const left = [...items];
+    const weights = left.map(weightOf);
+    const drawn: T[] = [];
+    while (drawn.length < count && left.length > 0) {
+      const index = this.weighted(weights);
+      weights.splice(index, 1);
+      drawn.push(...left.splice(index, 1));
+    }
+    return drawn;
+  }
 }

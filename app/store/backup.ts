@@ -19,7 +19,8 @@ const SNAPSHOT = `${DATABASE_FILE}.backup`;
 
 const manifestSchema = z.object({
   format: z.literal(BACKUP_FORMAT),
-  createdAt: z.iso.datetime(),
+  /** Only shown, so no spelling of it stands in the way of a restore. */
+  createdAt: z.string(),
   /** The SHA-256 of each file, by its name with forward slashes. */
   files: z.record(
     z.string().refine((name) => !isAbsolute(name) && !name.split(/[/\\]/).includes('..')),
@@ -87,9 +88,9 @@ async function readManifest(backup: string) {
   const format = z.object({ format: z.number() }).safeParse(json).data?.format ?? 0;
   if (format > BACKUP_FORMAT)
     throw new UserError(`${backup} was made by a newer Proofdesk. Update Proofdesk.`);
-  const manifest = manifestSchema.safeParse(json).data;
-  if (!manifest?.files[SNAPSHOT])
-    throw new UserError(`${path} is damaged: it is not the list of a backup's files.`);
+  const { data: manifest, error } = manifestSchema.safeParse(json);
+  if (error) throw new UserError(`${path} is damaged:\n${z.prettifyError(error)}`);
+  if (!manifest.files[SNAPSHOT]) throw new UserError(`${path} is damaged: it lists no database.`);
   return manifest;
 }
 

@@ -46,12 +46,10 @@ export function drawBatch(
     .sort((a, b) => b.weight - a.weight)
     .slice(0, CANDIDATES_PER_DRAW * size);
 
-  const drawn = new Set<string>();
   const byWeight = Math.floor(SHARE_BY_WEIGHT * size + random.next());
-  while (drawn.size < byWeight && candidates.length > 0) {
-    const index = random.weighted(candidates.map(({ weight }) => weight));
-    for (const { task } of candidates.splice(index, 1)) drawn.add(task);
-  }
+  const drawn = new Set(
+    random.drawByWeight(candidates, byWeight, ({ weight }) => weight).map(({ task }) => task),
+  );
   const rest = random.shuffle(tasks.filter((task) => !drawn.has(task)));
   return [...drawn, ...rest.slice(0, size - drawn.size)];
 }

@@ -19,13 +19,5 @@ export function drawByYield(
   { size, groupSize }: { size: number; groupSize: number },
   random: Random,
 ): string[] {
-  const left = [...tasks];
-  const weights = left.map((task) => yieldWeight(rates.get(task), groupSize));
-  const drawn: string[] = [];
-  while (drawn.length < size && left.length > 0) {
-    const index = random.weighted(weights);
-    weights.splice(index, 1);
-    drawn.push(...left.splice(index, 1));
-  }
-  return drawn;
+  return random.drawByWeight(tasks, size, (task) => yieldWeight(rates.get(task), groupSize));
 }

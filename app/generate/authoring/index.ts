@@ -3,7 +3,7 @@ export { CURES, GUIDE, PROOF_GUIDE, SCENE_GUIDE, SOLUTION_GUIDE, VERIFIER_GUIDE 
 export { jsonSchemaOf } from './json-schema.ts';
 export { type Scene, sceneSchema, type Setup, setupSchema } from './scene.ts';
 export { compileSetup, layersOf } from './setup.ts';
-export { draftSolutionSchema, type ScreenStep, screenStepSchema } from './solution.ts';
-export { compileSubmission, type Identity, type Submission, submissionSchema } from './submission.ts';
+export { draftSolutionSchema, screenStepSchema } from './solution.ts';
+export { compileSubmission, type Identity, submissionSchema } from './submission.ts';
 export { treeText } from './tree-text.ts';
-export { compileVerifier, type DraftVerifier, draftVerifierSchema } from './verifier.ts';
+export { type DraftVerifier, draftVerifierSchema } from './verifier.ts';

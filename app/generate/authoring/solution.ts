@@ -52,8 +52,6 @@ export const draftSolutionSchema = z.strictObject({
     .describe('From the start of the task to its end, saving included.'),
 });
 
-export type ScreenStep = z.infer<typeof screenStepSchema>;
-
 export function solutionFaults(solutions: Solution[], infeasible: boolean): Fault[] {
   return solutions.flatMap(({ steps }, index) => {
     const at = `solutions[${index}].steps`;
