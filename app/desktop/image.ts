@@ -79,7 +79,7 @@ async function makeImage(docker: Dockerode, setup: SetupContext, recipe: Recipe)
     [
       'The desktop image could not be built on any base.',
       ...failures.map((failure) => `- ${failure.replaceAll('\n', '\n    ')}`),
-      'Check that the container engine has a network and 5 GB of free disk, then run: npm run proofdesk -- doctor',
+      'Check that the container engine has a network and 5 GB of free disk, then run "proofdesk doctor".',
     ].join('\n'),
   );
 }

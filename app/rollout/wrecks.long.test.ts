@@ -2,12 +2,13 @@ import { expect, test } from 'vitest';
 import { openTestServices } from '../testing/services.ts';
 import { terminalTask, typeInTerminal, xClient } from '../testing/terminal.ts';
 
+const MUTE_BUS =
+  `rm /tmp/runtime/bus; setsid perl -MIO::Socket::UNIX -e '$s=IO::Socket::UNIX->new(Local=>"/tmp/runtime/bus",Listen=>9); sleep 999' & ` +
+  'sleep 0.2; kill $(grep -lx dbus-daemon /proc/*/comm | cut -d/ -f3)';
+
 test('an agent fails when it leaves the probe waiting for a bus that never answers', async () => {
   await using services = await openTestServices({ size: 1 });
-  const command =
-    `rm /tmp/runtime/bus; setsid perl -MIO::Socket::UNIX -e '$s=IO::Socket::UNIX->new(Local=>"/tmp/runtime/bus",Listen=>9); sleep 999' & ` +
-    'sleep 0.2; kill $(pgrep dbus-daemon)';
-  const episode = await typeInTerminal(services, terminalTask(), command);
+  const episode = await typeInTerminal(services, terminalTask(), MUTE_BUS);
   expect(episode).toMatchObject({ ending: 'wrecked', outcome: { status: 'fail' } });
   expect(episode.steps.at(-1).note).toContain('did not answer');
 });

@@ -15,6 +15,9 @@ export interface Occasion {
 const trainersOf = ({ engine }: Rig) =>
   engine.children.filter((pid) => commandOf(pid).includes('proofdesk_trainer'));
 
+const hasEnded = async ({ rig, job }: Occasion) =>
+  (await rig.api.jobs.get.query({ id: job })).status !== 'running';
+
 /** Tries each desktop that is in the middle of an episode, until one is struck. */
 function strikeDesktop(
   { rig, random }: Occasion,
@@ -65,11 +68,11 @@ export const FAULTS = {
     });
   },
 
-  async 'fill the disk'({ rig, job }: Occasion) {
-    using _full = await rig.fillDisk();
-    const hasEnded = async () => (await rig.api.jobs.get.query({ id: job })).status !== 'running';
+  async 'fill the disk'(occasion: Occasion) {
+    using _full = await occasion.rig.fillDisk();
     // The database reuses the room of its log, so a job may get by for a while.
-    for (let waited = 0; waited < FULL_SECONDS && !(await hasEnded()); waited += 0.2) await sleep(200);
+    for (let waited = 0; waited < FULL_SECONDS && !(await hasEnded(occasion)); waited += 0.2)
+      await sleep(200);
   },
 
   async 'kill the model server'({ rig, random }: Occasion) {
@@ -78,8 +81,10 @@ export const FAULTS = {
     await rig.startModelServer();
   },
 
-  async 'kill the trainer'({ rig }: Occasion) {
-    await until('a trainer', () => trainersOf(rig).some((pid) => signal(pid, 'SIGKILL')));
+  async 'kill the trainer'(occasion: Occasion) {
+    await until('a trainer', () => trainersOf(occasion.rig).some((pid) => signal(pid, 'SIGKILL')));
+    // Rollouts go on until the trainer is next needed, and must not be taken for a recovery.
+    await until('the job to end', () => hasEnded(occasion));
   },
 } satisfies Record<string, (occasion: Occasion) => Promise<void>>;
 
