@@ -6,14 +6,8 @@ const MUTE_BUS =
   `rm /tmp/runtime/bus; setsid perl -MIO::Socket::UNIX -e '$s=IO::Socket::UNIX->new(Local=>"/tmp/runtime/bus",Listen=>9); sleep 999' & ` +
   'sleep 0.2; kill $(grep -lx dbus-daemon /proc/*/comm | cut -d/ -f3)';
 
-test('an agent fails when it leaves the probe waiting for a bus that never answers', async () => {
-  await using services = await openTestServices({ size: 1 });
-  const episode = await typeInTerminal(services, terminalTask(), MUTE_BUS);
-  expect(episode).toMatchObject({ ending: 'wrecked', outcome: { status: 'fail' } });
-  expect(episode.steps.at(-1).note).toContain('did not answer');
-});
-
 test.each([
+  ['swaps the bus for one that never answers', MUTE_BUS],
   ['grabs the screen server', xClient('pack("Cxv",36,1)')],
   ['stops every process', 'kill -STOP -1'],
   ['keeps the processors busy', 'for i in $(seq 100); do sh -c "while :; do :; done" & done'],
