@@ -73,7 +73,8 @@ export function bootstrappedDebian(repository: string): Base {
       await using scratch = await mkdtempDisposable(join(tmpdir(), 'proofdesk-base-'));
       const archive = join(scratch.path, 'root.tar');
       await runProgram(setup, ['mmdebstrap', '--variant=minbase', suite, archive]);
-      const options = { repo: repository, tag: suite, abortSignal: setup.signal };
+      // Podman ignores a tag that is given apart.
+      const options = { repo: `${repository}:${suite}`, abortSignal: setup.signal };
       await followEngine(setup, () => docker.importImage(createReadStream(archive), options));
     },
   };
