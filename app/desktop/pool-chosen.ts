@@ -7,6 +7,7 @@ import { readSettings } from '../setup/settings.ts';
 import { removeAbandoned } from './container.ts';
 import { reachHost } from './engine-chosen.ts';
 import { userEndpoints } from './engine-discovery.ts';
+import { warnOfLimits } from './engine-limits.ts';
 import { ensureEngine } from './engine.ts';
 import { Host, HOST_TIMES } from './host.ts';
 import { copyImage, describeImage, findCopy, type Original } from './image-copy.ts';
@@ -48,6 +49,7 @@ export async function openChosenPool(setup: SetupContext, options: Options): Pro
   }
   if (names.every((name) => name === AUTOMATIC)) {
     const docker = await reach(AUTOMATIC);
+    await warnOfLimits(docker, warn);
     return openLocalPool(docker, setup, { size: Math.max(least, await sizeOf(docker)), recipe });
   }
 
@@ -100,6 +102,7 @@ export async function openChosenPool(setup: SetupContext, options: Options): Pro
           refuseUnlike({ name, architecture: (await docker.version()).Arch });
           const localImage = await bring(original, name, docker, reporter);
           await removeAbandoned(docker);
+          await warnOfLimits(docker, (message) => warn(`${name}: ${message}`));
           const receive = (image: Original) => bring(image, name, docker, setup);
           return { image: original.id, localImage, receive, size: Math.max(least, await sizeOf(docker)) };
         },

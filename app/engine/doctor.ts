@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type Dockerode from 'dockerode';
 import { testHost } from '../desktop/engine-check.ts';
 import { chosenHost } from '../desktop/engine-chosen.ts';
+import { warningOfLimits } from '../desktop/engine-limits.ts';
 import { ensureEngine, findEngine } from '../desktop/engine.ts';
 import { ensureImage, findImage } from '../desktop/image.ts';
 import { openChosenPool } from '../desktop/pool-chosen.ts';
@@ -55,7 +56,8 @@ export async function checkParts(setup: SetupContext, { install }: { install: bo
   const parts: Record<string, () => Promise<string | undefined>> = {
     async 'container engine'() {
       docker = install ? await ensureEngine(setup) : (await findEngine(setup, chosenHost())).docker;
-      return `version ${(await docker.version()).Version}`;
+      const version = `version ${(await docker.version()).Version}`;
+      return [version, warningOfLimits(await docker.info())].filter(Boolean).join('. ');
     },
     async 'desktop image'() {
       if (hostsInUse(readSettings()).length > 1) return checkHosts(setup, install);
