@@ -33,13 +33,14 @@ await runScript(options, async (setup) => {
       ...[
         all.length,
         all.filter(({ causes }) => causes.length > 0).length,
+        all.reduce((sum, { spoilt }) => sum + spoilt, 0),
         all.reduce((sum, { replayed }) => sum + replayed, 0),
         all.flatMap((one) => one.problems).length,
       ].map(String),
     ],
   );
   const lines = [
-    ...table([['Fault', 'Struck', 'Ended the job', 'Episodes replayed', 'Problems'], ...rows]),
+    ...table([['Fault', 'Struck', 'Ended the job', 'Made invalid', 'Replayed', 'Problems'], ...rows]),
     `Acknowledged: ${JSON.stringify(acknowledged)}`,
     ...problems,
     `${struck.length} faults, ${problems.length} problems.`,

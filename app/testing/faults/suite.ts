@@ -73,6 +73,8 @@ export interface Struck {
   seconds: number;
   /** Why the job ended, each time that it did. It was then resumed. */
   causes: string[];
+  /** How many episodes it made invalid, which shows that it bit. */
+  spoilt: number;
   replayed: number;
   problems: string[];
 }
@@ -89,6 +91,7 @@ export async function runFaults(
   workspace.tasks.add(NOTE_TASK);
   await Promise.all([rig.engine.start(), rig.startModelServer()]);
   await rig.api.jobs.start.mutate({ kind: 'prove', task: NOTE_TASK.id });
+  await until('a proof', () => workspace.tasks.proof(NOTE_TASK.id));
   const suite = new Suite(rig, workspace, undisturbed, seed);
   const struck: Struck[] = [];
   const problems: string[] = [];
@@ -153,7 +156,13 @@ class Suite {
     }
     const rewards = await falseRewards(this.#workspace, this.#undisturbed, span);
     problems.push(...rewards.problems, ...this.#audit(), ...(await bystanders.problems()));
-    return { seconds: (Date.now() - span.from) / 1000, causes, replayed: rewards.replayed, problems };
+    const spoilt = this.#workspace.episodes
+      .list({ limit: 300 })
+      .items.filter(
+        ({ status, startedAt, durationMs }) =>
+          status === 'invalid' && Date.parse(startedAt) + durationMs >= span.from,
+      ).length;
+    return { seconds: (Date.now() - span.from) / 1000, causes, spoilt, replayed: rewards.replayed, problems };
   }
 
   async end(): Promise<string[]> {
