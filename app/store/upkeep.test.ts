@@ -97,7 +97,7 @@ describe('backup and restore', () => {
     ['is not a backup', (backup) => rmSync(join(backup, 'backup.json'))],
     ['newer Proofdesk', (backup) => writeFileSync(join(backup, 'backup.json'), '{"format": 2}')],
     [
-      'not the list',
+      '../outside',
       (backup) => {
         const manifest = JSON.parse(readFileSync(join(backup, 'backup.json'), 'utf8'));
         manifest.files['../outside'] = '';
